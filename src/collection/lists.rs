@@ -1,0 +1,138 @@
+//! Many short lists in one allocation.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lists<T = u32> {
+    items: Vec<T>,
+    ends: Vec<u32>,
+}
+
+impl<T> Default for Lists<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), ends: Vec::new() }
+    }
+}
+
+impl<T> Lists<T> {
+    pub fn push(&mut self, list: impl IntoIterator<Item = T>) {
+        self.items.extend(list);
+        self.ends.push(self.items.len() as u32);
+    }
+
+    pub fn get(&self, index: u32) -> &[T] {
+        &self.items[self.range(index)]
+    }
+
+    pub fn get_mut(&mut self, index: u32) -> &mut [T] {
+        let range = self.range(index);
+        &mut self.items[range]
+    }
+
+    /// Where one list lies in [`Lists::items`].
+    pub fn range(&self, index: u32) -> std::ops::Range<usize> {
+        let index = index as usize;
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        start as usize..self.ends[index] as usize
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
+        (0..self.len() as u32).map(|index| self.get(index))
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    pub fn ends(&self) -> &[u32] {
+        &self.ends
+    }
+}
+
+impl<T: Copy + Default> Lists<T> {
+    /// Sorts `(list, item)` pairs into `count` lists in linear time. Each list keeps the order of the pairs.
+    pub fn grouped(count: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        let mut ends = vec![0u32; count];
+        pairs.clone().for_each(|(list, _)| ends[list as usize] += 1);
+        let mut total = 0;
+        for end in &mut ends {
+            total += std::mem::replace(end, total);
+        }
+        let mut items = vec![T::default(); total as usize];
+        pairs.for_each(|(list, item)| {
+            items[ends[list as usize] as usize] = item;
+            ends[list as usize] += 1;
+        });
+        Self { items, ends }
+    }
+}
+
+impl<T, List: IntoIterator<Item = T>> FromIterator<List> for Lists<T> {
+    fn from_iter<I: IntoIterator<Item = List>>(lists: I) -> Self {
+        let mut all = Self::default();
+        lists.into_iter().for_each(|list| all.push(list));
+        all
+    }
+}
+
+/// A set of small numbers that empties in constant time.
+#[derive(Clone, Debug, Default)]
+pub struct Seen {
+    marks: Vec<u32>,
+    round: u32,
+}
+
+impl Seen {
+    pub fn clear(&mut self) {
+        self.round += 1;
+    }
+
+    /// True if `item` is new.
+    #[inline]
+    pub fn insert(&mut self, item: u32) -> bool {
+        if item as usize >= self.marks.len() {
+            self.marks.resize((item as usize + 1).next_power_of_two(), u32::MAX);
+        }
+        std::mem::replace(&mut self.marks[item as usize], self.round) != self.round
+    }
+
+    #[inline]
+    pub fn contains(&self, item: u32) -> bool {
+        self.marks.get(item as usize) == Some(&self.round)
+    }
+}
+
+/// Counts small numbers, and empties in time proportional to how many it met.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    counts: Vec<u32>,
+    met: Vec<u32>,
+}
+
+impl Tally {
+    #[inline]
+    pub fn add(&mut self, item: u32, count: u32) {
+        if item as usize >= self.counts.len() {
+            self.counts.resize((item as usize + 1).next_power_of_two(), 0);
+        }
+        let total = &mut self.counts[item as usize];
+        if *total == 0 && count > 0 {
+            self.met.push(item);
+        }
+        *total += count;
+    }
+
+    /// Each item with its count, in the order first met.
+    pub fn drain(&mut self) -> Vec<(u32, u32)> {
+        let counts = &mut self.counts;
+        self.met.drain(..).map(|item| (item, std::mem::take(&mut counts[item as usize]))).collect()
+    }
+}

@@ -1,0 +1,125 @@
+//! What a column, attribute or element is for, judged by its name.
+
+use serde::{Deserialize, Serialize};
+
+use crate::collection::words::run_together;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Column {
+    Id,
+    User,
+    Taken,
+    TimeOfDay,
+    Uploaded,
+    Lat,
+    Lon,
+    Title,
+    Description,
+    Tags,
+    /// One tag a row.
+    Tag,
+    Album,
+    Event,
+    EventType,
+    PhotoType,
+    Fold,
+}
+
+pub const COLUMN_COUNT: usize = Column::Fold as usize + 1;
+
+/// Folded and run together. Where a table has two names of one column, the earlier here wins.
+const NAMES: [(Column, &str); COLUMN_COUNT] = [
+    (
+        Column::Id,
+        "id photoid documentid imageid pictureid mediaid docid flickrid idphoto identifier photo document image \
+         filename file sourcefile",
+    ),
+    (
+        Column::User,
+        "user username userid owner ownername ownerid usernsid nsid photographer author creator uploader artist \
+         account utilisateur usuario benutzer utente",
+    ),
+    (
+        Column::Taken,
+        "taken datetaken takendate takenat takenon timetaken takentime phototaken phototakentime datetimeoriginal \
+         datetimetaken capturedate capturetime captured capturedat datecaptured datetime timestamp date createdate \
+         datecreated created createdat creationdate creationtime when datum fecha",
+    ),
+    (Column::TimeOfDay, "time timeofday heure uhrzeit hora ora"),
+    (
+        Column::Uploaded,
+        "uploaded dateuploaded dateupload uploaddate uploadeddate uploadtime uploadedat timeuploaded upload posted \
+         dateposted postedat",
+    ),
+    (Column::Lat, "lat latitude gpslatitude gpslat geolat latitud latitudine breitengrad"),
+    (Column::Lon, "lon longitude lng long gpslongitude gpslon gpslng geolon longitud longitudine langengrad"),
+    (Column::Title, "title phototitle headline titre titulo titel titolo"),
+    (Column::Description, "description caption desc imagedescription descripcion beschreibung descrizione"),
+    (Column::Tags, "tags keywords usertags hashtags motscles etiquetas schlagworter"),
+    (Column::Tag, "tag keyword hashtag"),
+    (Column::Album, "album albumname albumtitle folder directory photoset"),
+    (Column::Event, "event eventid cluster clusterid"),
+    (Column::EventType, "eventtype type class label category"),
+    (Column::PhotoType, "phototype"),
+    (Column::Fold, "fold"),
+];
+
+impl Column {
+    /// The column of this name, and how far down its list the name stands.
+    fn ranked(name: &str) -> Option<(Self, usize)> {
+        // A unit or a hint may follow the name: `Latitude (deg)`.
+        let name = run_together(name.split(['(', '[']).next().unwrap_or(name));
+        NAMES.iter().find_map(|&(column, names)| Some((column, names.split(' ').position(|known| known == name)?)))
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ranked(name).map(|(column, _)| column)
+    }
+
+    /// The use of each cell of a header. No column is given twice.
+    pub fn of_header(names: &[&str]) -> Vec<Option<Self>> {
+        let ranked: Vec<_> = names.iter().map(|name| Self::ranked(name)).collect();
+        let mut columns = vec![None; names.len()];
+        for (column, _) in NAMES {
+            let claims = ranked.iter().enumerate().filter_map(|(cell, claim)| {
+                claim.filter(|&(claimed, _)| claimed == column).map(|(_, rank)| (rank, cell))
+            });
+            if let Some((_, cell)) = claims.min() {
+                // A `time` column with no date beside it holds both.
+                let alone = column == Self::TimeOfDay && !columns.contains(&Some(Self::Taken));
+                columns[cell] = Some(if alone { Self::Taken } else { column });
+            }
+        }
+        columns
+    }
+
+    /// Only a file of records says who, when or where.
+    pub fn makes_a_record(self) -> bool {
+        matches!(self, Self::User | Self::Taken | Self::Uploaded | Self::Lat | Self::Lon)
+    }
+
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Title | Self::Description | Self::Tags | Self::Tag | Self::Album)
+    }
+
+    pub fn is_label(self) -> bool {
+        matches!(self, Self::Event | Self::EventType | Self::PhotoType | Self::Fold)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Column::*, *};
+
+    #[test]
+    fn the_more_exact_of_two_names_wins() {
+        let columns = Column::of_header(&["Date", " Date Taken ", "photo", "PHOTO_ID", "Latitude (°)", "views"]);
+        assert_eq!(columns, [None, Some(Taken), None, Some(Id), Some(Lat), None]);
+    }
+
+    #[test]
+    fn time_is_the_time_of_day_only_beside_a_date() {
+        assert_eq!(Column::of_header(&["time", "date"]), [Some(TimeOfDay), Some(Taken)]);
+        assert_eq!(Column::of_header(&["time"]), [Some(Taken)]);
+    }
+}

@@ -1,0 +1,77 @@
+//! Rows that speak of the same photo become one.
+
+use hashbrown::{HashMap, hash_map::Entry};
+
+use crate::collection::{Collection, Interner, Lists, Photo, TAG_BREAK};
+
+/// Merges records with the same key into the first of them, and gives the rows that went.
+pub fn merge_repeats(photos: &mut Collection) -> Vec<u32> {
+    let mut sorted_keys = photos.keys.clone();
+    sorted_keys.sort_unstable();
+    if sorted_keys.windows(2).all(|pair| pair[0] != pair[1]) {
+        return Vec::new();
+    }
+    let mut first_with_key = HashMap::with_capacity(photos.len());
+    let (mut kept, mut repeats) = (Vec::new(), Vec::new());
+    for (photo, &key) in (0..).zip(&photos.keys) {
+        match first_with_key.entry(key) {
+            Entry::Occupied(first) => repeats.push((*first.get(), photo)),
+            Entry::Vacant(slot) => kept.push(*slot.insert(photo)),
+        }
+    }
+    for (first, rows) in (0..).zip(Lists::grouped(photos.len(), repeats.iter().copied()).iter()) {
+        if rows.iter().any(|&row| photos.photo(row) != photos.photo(first)) {
+            Details::of(photos.photo(first), rows.iter().map(|&row| photos.photo(row))).write(photos, first);
+        }
+    }
+    photos.keep(&kept);
+    repeats.into_iter().map(|(_, repeat)| repeat).collect()
+}
+
+/// Adds the text of `side` to every photo with the same id, and gives the rows that match no photo.
+pub fn add_text(photos: &mut Collection, side: &Collection) -> Vec<u32> {
+    let mut ids = Interner::default();
+    let id_of_row: Vec<u32> = side.ids.iter().map(|id| ids.intern(id)).collect();
+    let rows_of_id = Lists::grouped(ids.count(), id_of_row.iter().copied().zip(0..));
+    let mut is_matched = vec![false; ids.count()];
+    for photo in photos.all() {
+        if let Some(id) = ids.find(photos.ids.get(photo)) {
+            is_matched[id as usize] = true;
+            let rows = rows_of_id.get(id).iter().map(|&row| side.photo(row));
+            Details::of(photos.photo(photo), rows).write(photos, photo);
+        }
+    }
+    side.all().filter(|&row| !is_matched[id_of_row[row as usize] as usize]).collect()
+}
+
+/// What several rows say of one photo, whatever their order: all their tags, and the fullest of each other field.
+struct Details {
+    photo: Photo<'static>,
+    texts: [String; 4],
+}
+
+impl Details {
+    fn of<'a>(first: Photo<'a>, others: impl Iterator<Item = Photo<'a>>) -> Self {
+        let rows: Vec<Photo> = others.chain([first]).collect();
+        let fullest = |field: fn(&Photo<'a>) -> &'a str| {
+            rows.iter().map(field).max_by_key(|text| (text.len(), *text)).unwrap_or_default().to_owned()
+        };
+        let mut tags: Vec<&str> = rows.iter().flat_map(|row| row.tags.split_terminator(TAG_BREAK)).collect();
+        tags.sort_unstable();
+        tags.dedup();
+        let tags = tags.join(TAG_BREAK.encode_utf8(&mut [0; 4]));
+        Self {
+            photo: Photo {
+                uploaded: rows.iter().filter_map(|row| row.uploaded).min(),
+                place: rows.iter().filter_map(|row| row.place).min(),
+                ..Photo::default()
+            },
+            texts: [fullest(|row| row.title), fullest(|row| row.description), tags, fullest(|row| row.album)],
+        }
+    }
+
+    fn write(self, photos: &mut Collection, photo: u32) {
+        let [title, description, tags, album] = &self.texts;
+        photos.describe(photo, &Photo { title, description, tags, album, ..self.photo });
+    }
+}

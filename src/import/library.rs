@@ -1,0 +1,168 @@
+//! Everything loaded so far: one collection, the label files, and a report on each file.
+
+use std::rc::Rc;
+
+use super::{
+    Cause, Contents, FileKind, FileReport, ImportError, Labels, NoteKind, Role, error::excerpt, file::check_limits, join,
+};
+use crate::collection::{Collection, Photo};
+
+#[derive(Clone, Debug)]
+pub struct LabelFile {
+    pub name: String,
+    pub labels: Rc<Labels>,
+    /// None until the user says.
+    pub role: Option<Role>,
+    /// The row that labels each photo of the collection.
+    pub row_of_photo: Vec<Option<u32>>,
+    report: usize,
+    row_lines: Rc<[u64]>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Library {
+    pub photos: Rc<Collection>,
+    pub label_files: Vec<LabelFile>,
+    pub reports: Vec<FileReport>,
+    /// Kept with the number of its report, to be joined with records that arrive later.
+    text_files: Vec<(usize, Rc<Contents>)>,
+    /// Without any file of records, the rows of text files stand in as photos.
+    has_records: bool,
+}
+
+impl Library {
+    /// This library with more files. It stays as it was if they cannot be joined.
+    pub fn with(&self, files: Vec<Contents>) -> Result<Self, ImportError> {
+        let mut next = self.clone();
+        let brings_photos = files.iter().any(|file| file.report.kind != FileKind::Labels);
+        let mut records = Vec::new();
+        for mut file in files {
+            let report = next.reports.len();
+            next.reports.push(file.report.clone());
+            if !file.labels.is_empty() {
+                next.label_files.push(LabelFile {
+                    name: file.report.name.clone(),
+                    labels: Rc::new(std::mem::take(&mut file.labels)),
+                    role: None,
+                    row_of_photo: Vec::new(),
+                    report,
+                    row_lines: file.row_lines.as_slice().into(),
+                });
+            }
+            match file.report.kind {
+                FileKind::Records => records.push((report, file)),
+                FileKind::Text => next.text_files.push((report, Rc::new(file))),
+                FileKind::Labels => {}
+            }
+        }
+        if brings_photos {
+            next.join_photos(records)?;
+        }
+        next.join_labels(self.label_files.len(), brings_photos)?;
+        Ok(next)
+    }
+
+    pub fn truth(&self) -> Option<&LabelFile> {
+        self.label_files.iter().rfind(|file| file.role == Some(Role::Truth))
+    }
+
+    /// Only one file is the truth: making another so turns the old one into a submission.
+    pub fn set_role(&mut self, chosen: usize, role: Role) {
+        for (index, file) in self.label_files.iter_mut().enumerate() {
+            if index == chosen {
+                file.role = Some(role);
+            } else if role == Role::Truth && file.role == Some(Role::Truth) {
+                file.role = Some(Role::Submission);
+            }
+        }
+    }
+
+    fn join_photos(&mut self, records: Vec<(usize, Contents)>) -> Result<(), ImportError> {
+        let mut photos = if self.has_records { Collection::clone(&self.photos) } else { Collection::default() };
+        let mut origins = Vec::new();
+        for (report, file) in records {
+            origins.push((photos.len(), report, file.row_lines));
+            if photos.is_empty() {
+                photos = file.photos;
+            } else {
+                photos.append(&file.photos);
+            }
+            check_limits(&photos, photos.len()).map_err(|cause| cause.in_file(&file.report.name, None))?;
+            self.has_records = true;
+        }
+        if !self.has_records {
+            let ids = self.text_files.iter().flat_map(|(_, file)| file.photos.ids.iter());
+            photos = ids.map(|id| Photo { id, ..Photo::default() }).collect();
+        }
+        let ids = photos.ids.clone();
+        for repeat in join::merge_repeats(&mut photos) {
+            let later_files = origins.partition_point(|(first_photo, ..)| *first_photo <= repeat as usize);
+            if let Some((first_photo, report, row_lines)) = origins[..later_files].last() {
+                let line = row_lines[repeat as usize - first_photo];
+                self.reports[*report].notes.add(NoteKind::Repeated, line, ids.get(repeat));
+            }
+        }
+        for (report, file) in &self.text_files {
+            let notes = &mut self.reports[*report].notes;
+            notes.remove(NoteKind::UnknownPhoto);
+            for row in join::add_text(&mut photos, &file.photos) {
+                notes.add(NoteKind::UnknownPhoto, file.row_lines[row as usize], file.photos.ids.get(row));
+            }
+        }
+        self.photos = Rc::new(photos);
+        Ok(())
+    }
+
+    fn join_labels(&mut self, first_new: usize, came_with_photos: bool) -> Result<(), ImportError> {
+        for (index, file) in self.label_files.iter_mut().enumerate() {
+            if self.photos.is_empty() {
+                return Err(Cause::OnlyLabels.in_file(&file.name, None));
+            }
+            if index >= first_new {
+                Rc::make_mut(&mut file.labels).orient(&self.photos.ids);
+            }
+            file.row_of_photo = file.labels.rows_of(self.photos.ids.iter());
+            if file.row_of_photo.iter().all(Option::is_none) {
+                return Err(Cause::NoMatchingIds(excerpt(file.labels.ids.get(0))).in_file(&file.name, None));
+            }
+            let report = &mut self.reports[file.report];
+            if report.kind == FileKind::Labels {
+                file.note_unused_rows(report);
+            }
+        }
+        self.guess_truth(first_new, came_with_photos);
+        Ok(())
+    }
+
+    /// A new label file is the truth if its name says so, or if it is the only one that came with the photos.
+    fn guess_truth(&mut self, first_new: usize, came_with_photos: bool) {
+        let is_scorable = |file: &LabelFile| !file.labels.events.is_blank() || !file.labels.types().is_blank();
+        let new: Vec<usize> = (first_new..self.label_files.len()).filter(|&at| is_scorable(&self.label_files[at])).collect();
+        let named = new.iter().find(|&&at| {
+            let name = self.label_files[at].name.to_lowercase();
+            name.contains("truth") || name.contains("gold")
+        });
+        let only = new.first().filter(|&&at| {
+            // A `photo_type` column marks a result of our own.
+            came_with_photos && new.len() == 1 && self.label_files[at].labels.photo_types.is_blank()
+        });
+        if let Some(&chosen) = named.or(only).filter(|_| self.truth().is_none()) {
+            self.set_role(chosen, Role::Truth);
+        }
+    }
+}
+
+impl LabelFile {
+    fn note_unused_rows(&self, report: &mut FileReport) {
+        let ids = &self.labels.ids;
+        let mut is_loaded = vec![false; ids.names.count()];
+        self.row_of_photo.iter().flatten().for_each(|&row| is_loaded[ids.of_row[row as usize] as usize] = true);
+        let unknown = (0..self.labels.len() as u32).filter(|&row| !is_loaded[ids.of_row[row as usize] as usize]);
+        let unused: [(_, Vec<u32>); 2] =
+            [(NoteKind::UnknownPhoto, unknown.collect()), (NoteKind::ConflictingLabel, self.labels.conflicts().collect())];
+        for (kind, rows) in unused {
+            report.notes.remove(kind);
+            rows.into_iter().for_each(|row| report.notes.add(kind, self.row_lines[row as usize], ids.get(row)));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! From files to one collection.
+//!
+//! A file's head gives its [`Layout`]. The rest is read as pieces, side by side, which [`read_file`] puts together.
+//! A [`Library`] joins the files.
+
+mod columns;
+mod dates;
+mod error;
+mod file;
+mod habits;
+mod join;
+mod labels;
+mod layout;
+mod library;
+mod piece;
+mod report;
+mod row;
+mod sed_xml;
+mod source;
+mod table;
+
+pub use dates::DateOrder;
+pub use error::{Cause, ImportError};
+pub use file::{Contents, read_file};
+pub use labels::{LabelColumn, Labels, Role};
+pub use layout::Layout;
+pub use library::{LabelFile, Library};
+pub use piece::{Job, Piece, read_piece};
+pub use report::{FileKind, FileReport, Note, NoteKind, counted, grouped_digits};
+pub use source::{MemoryFile, Source};
+pub use table::needs_formula_guard;

@@ -1,0 +1,201 @@
+//! From the cells of one row, in any format, to a photo or a label.
+
+use std::ops::{Index, IndexMut};
+
+use super::{
+    DateOrder, FileKind, Layout, NoteKind, Piece,
+    columns::{COLUMN_COUNT, Column},
+    dates::{self, Reading},
+    layout::Format,
+    report::Example,
+};
+use crate::collection::{Photo, Place, TAG_BREAK, Time, canonical_type};
+
+/// Trimmed cells by column; empty where the file has none.
+#[derive(Default)]
+pub struct Row<'a>(pub [&'a str; COLUMN_COUNT]);
+
+impl<'a> Index<Column> for Row<'a> {
+    type Output = &'a str;
+
+    fn index(&self, column: Column) -> &&'a str {
+        &self.0[column as usize]
+    }
+}
+
+impl<'a> IndexMut<Column> for Row<'a> {
+    fn index_mut(&mut self, column: Column) -> &mut &'a str {
+        &mut self.0[column as usize]
+    }
+}
+
+/// Fills a piece.
+pub struct Rows<'a> {
+    pub piece: Piece,
+    layout: &'a Layout,
+    kind: FileKind,
+    has_labels: bool,
+    has_users: bool,
+    has_taken: bool,
+    text: &'a str,
+    /// Line ends before this offset are counted in `piece.lines`.
+    counted_to: usize,
+    tags: String,
+    last_tag_cells: (String, String),
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(layout: &'a Layout, text: &'a str) -> Self {
+        Self {
+            piece: Piece::default(),
+            layout,
+            kind: layout.kind(),
+            has_labels: layout.has_any(Column::is_label),
+            has_users: layout.has(Column::User),
+            has_taken: layout.has(Column::Taken),
+            text,
+            counted_to: 0,
+            tags: String::new(),
+            last_tag_cells: Default::default(),
+        }
+    }
+
+    /// Says where the next row or note stands.
+    pub fn move_to(&mut self, offset: usize) {
+        let passed = &self.text.as_bytes()[self.counted_to..offset];
+        self.piece.lines += memchr::memchr_iter(self.layout.line_end, passed).count() as u64;
+        self.counted_to = offset;
+    }
+
+    pub fn line(&self) -> u64 {
+        self.piece.lines + 1
+    }
+
+    pub fn note(&mut self, kind: NoteKind, value: &str) {
+        let line = self.line();
+        self.piece.notes.add(kind, line, value);
+    }
+
+    pub fn add(&mut self, row: &Row) {
+        if row[Column::Id].is_empty() && self.kind != FileKind::Records {
+            return self.note(NoteKind::NoId, row.0.iter().find(|cell| !cell.is_empty()).unwrap_or(&""));
+        }
+        self.piece.row_lines.push(self.line());
+        if self.has_labels {
+            let labels = &mut self.piece.labels;
+            labels.ids.push(row[Column::Id]);
+            labels.events.push(row[Column::Event]);
+            labels.event_types.push(canonical_type(row[Column::EventType]));
+            labels.photo_types.push(canonical_type(row[Column::PhotoType]));
+            labels.folds.push(row[Column::Fold]);
+        }
+        if self.kind != FileKind::Labels {
+            self.add_photo(row);
+        }
+    }
+
+    fn add_photo(&mut self, row: &Row) {
+        let taken = self.taken(row);
+        let uploaded = self.time(row[Column::Uploaded], NoteKind::UnreadableUpload).flatten();
+        let place = self.place(row[Column::Lat], row[Column::Lon]);
+        self.cut_tags(row[Column::Tags], row[Column::Tag]);
+        self.piece.photos.push(&Photo {
+            id: row[Column::Id],
+            user: self.has_users.then_some(row[Column::User]),
+            taken,
+            uploaded,
+            place,
+            title: row[Column::Title],
+            description: row[Column::Description],
+            tags: &self.tags,
+            album: row[Column::Album],
+        });
+    }
+
+    fn taken(&mut self, row: &Row) -> Option<Time> {
+        let (date, clock) = (row[Column::Taken], row[Column::TimeOfDay]);
+        let mut taken = self.time(date, NoteKind::UnreadableTaken)?;
+        if taken.is_none() && self.has_taken {
+            self.note(NoteKind::NoTaken, row[Column::Id]);
+        }
+        if taken.is_some_and(|day| day.day_only) && !dates::is_placeholder(clock) {
+            taken = self.time(&format!("{date} {clock}"), NoteKind::UnreadableTaken)?;
+        }
+        taken
+    }
+
+    /// None if the cell is unreadable, which is noted; `Some(None)` if it holds no date.
+    fn time(&mut self, cell: &str, unreadable: NoteKind) -> Option<Option<Time>> {
+        let time = match dates::read(cell) {
+            Reading::Absent => return Some(None),
+            Reading::Unreadable => None,
+            Reading::Certain(time) => Some(time),
+            Reading::ByOrder { day_first, month_first } => {
+                let line = self.line();
+                let evidence = &mut self.piece.evidence;
+                let example = match (day_first, month_first) {
+                    (Some(_), None) => &mut evidence.day_first,
+                    (None, Some(_)) => &mut evidence.month_first,
+                    _ => &mut evidence.either_order,
+                };
+                example.get_or_insert_with(|| Example::new(line, cell));
+                match self.layout.habits.date_order {
+                    Some(DateOrder::MonthFirst) => month_first,
+                    _ => day_first,
+                }
+            }
+        };
+        if time.is_none() {
+            self.note(unreadable, cell);
+        }
+        time.map(Some)
+    }
+
+    fn place(&mut self, lat: &str, lon: &str) -> Option<Place> {
+        let problem = match (degrees(lat, ['N', 'S']), degrees(lon, ['E', 'W'])) {
+            (Some(0.0), Some(0.0)) => NoteKind::ZeroPlace,
+            (Some(lat), Some(lon)) => match Place::new(lat, lon) {
+                None => NoteKind::PlaceOutOfRange,
+                place => return place,
+            },
+            _ if dates::is_placeholder(lat) && dates::is_placeholder(lon) => return None,
+            _ => NoteKind::UnreadablePlace,
+        };
+        self.note(problem, &format!("{lat}, {lon}"));
+        None
+    }
+
+    /// `listed` is one cell of several tags; `single` has one tag a line.
+    fn cut_tags(&mut self, listed: &str, single: &str) {
+        let (last_listed, last_single) = &mut self.last_tag_cells;
+        if listed == last_listed && single == last_single {
+            return;
+        }
+        listed.clone_into(last_listed);
+        single.clone_into(last_single);
+        let separator = ['|', ';', ',', '\n'].into_iter().find(|&separator| listed.contains(separator));
+        if !listed.is_empty() {
+            self.piece.evidence.tags_have_separators |= separator.is_some();
+            self.piece.evidence.tags_have_spaces |= listed.contains(' ');
+        }
+        let separator = separator.unwrap_or(if self.layout.habits.spaces_separate_tags { ' ' } else { '|' });
+        self.tags.clear();
+        for tag in listed.split(separator).chain(single.split(TAG_BREAK)).map(str::trim).filter(|tag| !tag.is_empty()) {
+            self.tags.extend((!self.tags.is_empty()).then_some(TAG_BREAK));
+            self.tags.push_str(tag);
+        }
+    }
+
+    pub fn format(&self) -> &'a Format {
+        &self.layout.format
+    }
+}
+
+/// Decimal degrees, with a point or a comma, and perhaps a degree sign and a hemisphere.
+fn degrees(cell: &str, [positive, negative]: [char; 2]) -> Option<f64> {
+    let value = cell.parse().ok().or_else(|| {
+        let number = cell.trim_matches([positive, negative, '°', ' ']).replace(',', ".").replace('−', "-");
+        number.parse().ok().map(|value: f64| if cell.contains(negative) { -value.abs() } else { value })
+    });
+    value.filter(|value: &f64| value.is_finite())
+}

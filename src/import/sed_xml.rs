@@ -1,0 +1,164 @@
+//! The XML of the MediaEval Social Event Detection task: `<photo>` elements, with fields as attributes or children.
+
+use quick_xml::{
+    Reader,
+    escape::resolve_xml_entity,
+    events::{BytesRef, BytesStart, Event},
+};
+
+use super::{
+    Cause,
+    columns::{COLUMN_COUNT, Column},
+    error::excerpt,
+    piece::{Stop, Window},
+    row::{Row, Rows},
+};
+use crate::collection::TAG_BREAK;
+
+/// The first `<photo`. It may lie inside a comment or CDATA, which the caller finds out.
+pub fn guess_start(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(b'<', bytes).find(|&at| {
+        bytes.get(at + 1..at + 7).is_some_and(|name| is_photo(&name[..5]) && b" \t\r\n>/".contains(&name[5]))
+    })
+}
+
+fn is_photo(name: &[u8]) -> bool {
+    name.eq_ignore_ascii_case(b"photo")
+}
+
+/// Reads the photos that start before the window's stop, and gives the start of the next.
+pub fn read(window: &Window, rows: &mut Rows) -> Result<usize, Stop> {
+    let mut reader = Reader::from_str(window.text);
+    // A piece closes elements that another piece opened, so nesting is checked here instead.
+    let config = reader.config_mut();
+    (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
+    let mut photo = PhotoElement::default();
+    let mut photo_start = 0;
+    loop {
+        let at = reader.buffer_position() as usize;
+        let fault = |cause: String| Stop::Fault(at, Cause::Xml(cause));
+        let event = match reader.read_event() {
+            Ok(Event::Eof) | Err(quick_xml::Error::Syntax(_)) if !window.is_last => {
+                return Err(Stop::NeedsMore(photo_start));
+            }
+            Ok(Event::Eof) if photo.open.is_empty() => return Ok(at),
+            Ok(Event::Eof) => return Err(Stop::Fault(at, Cause::Truncated)),
+            Err(_) if !window.text[at..].contains('>') => return Err(Stop::Fault(at, Cause::Truncated)),
+            other => other.map_err(|error| fault(error.to_string()))?,
+        };
+        let is_inside = !photo.open.is_empty();
+        match &event {
+            Event::Start(tag) | Event::Empty(tag) => {
+                let is_empty = matches!(event, Event::Empty(_));
+                let name = &window.text[at + 1..at + 1 + tag.name().0.len()];
+                match (is_photo(name.as_bytes()), is_inside) {
+                    (true, true) => return Err(fault("a <photo> begins before the last one has ended".into())),
+                    (true, false) if at >= window.stop => return Ok(at),
+                    (true, false) => photo_start = at,
+                    (false, true) => {}
+                    (false, false) => {
+                        rows.piece.open_elements += i64::from(!is_empty);
+                        continue;
+                    }
+                }
+                photo.open(name, tag).map_err(fault)?;
+                if is_empty {
+                    photo.close(name).map_err(fault)?;
+                }
+            }
+            Event::End(tag) if is_inside => photo.close(tag.name().0).map_err(fault)?,
+            Event::End(_) => {
+                rows.piece.open_elements -= 1;
+                continue;
+            }
+            Event::Text(text) if is_inside => photo.append(text),
+            Event::CData(text) if is_inside => photo.append(text),
+            Event::GeneralRef(reference) if is_inside => photo.append_reference(reference),
+            _ => continue,
+        }
+        if photo.open.is_empty() {
+            rows.move_to(photo_start);
+            rows.add(&Row(std::array::from_fn(|column| photo.fields[column].trim())));
+            photo.fields.iter_mut().for_each(String::clear);
+        }
+    }
+}
+
+#[derive(Default)]
+struct PhotoElement<'a> {
+    fields: [String; COLUMN_COUNT],
+    /// The open elements, each with the field that its text goes to.
+    open: Vec<(&'a str, Option<Column>)>,
+    names: KnownNames,
+}
+
+impl<'a> PhotoElement<'a> {
+    fn open(&mut self, name: &'a str, tag: &BytesStart) -> Result<(), String> {
+        let is_root = self.open.is_empty();
+        let outer = self.open.last().and_then(|&(_, field)| field);
+        let field = match (self.names.column(name), outer) {
+            (Some(Column::Tag), _) => Some(Column::Tag),
+            // Markup inside a field, such as <b> in a description, stays part of that field.
+            (_, Some(outer)) => Some(outer),
+            (own, None) => own.filter(|&own| !is_root && self.fields[own as usize].is_empty()),
+        };
+        self.open.push((name, field));
+        if tag.attributes_raw().is_empty() {
+            return Ok(());
+        }
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute.map_err(|_| format!("an attribute of <{}> is not name=\"value\"", excerpt(name)))?;
+            let Some(column) = self.names.column(attribute.key.0) else { continue };
+            let value = &mut self.fields[column as usize];
+            if value.is_empty() && (is_root || matches!(column, Column::Lat | Column::Lon)) {
+                // An entity that XML does not define, or a bare `&`, is text.
+                value.push_str(&quick_xml::escape::unescape(&attribute.value).unwrap_or(attribute.value.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, name: &str) -> Result<(), String> {
+        match self.open.pop() {
+            Some((opened, _)) if opened != name => Err(format!("<{}> is closed by </{}>", excerpt(opened), excerpt(name))),
+            Some((_, Some(Column::Tag))) => {
+                self.fields[Column::Tag as usize].push(TAG_BREAK);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn append(&mut self, text: &str) {
+        if let Some(&(_, Some(field))) = self.open.last() {
+            self.fields[field as usize].push_str(text);
+        }
+    }
+
+    /// Entities from a DTD are never expanded.
+    fn append_reference(&mut self, reference: &BytesRef) {
+        match (resolve_xml_entity(reference), reference.resolve_char_ref()) {
+            (Some(text), _) => self.append(text),
+            (_, Ok(Some(letter))) => self.append(letter.encode_utf8(&mut [0; 4])),
+            _ => self.append(&format!("&{};", &**reference)),
+        }
+    }
+}
+
+/// A file uses a dozen names, millions of times.
+#[derive(Default)]
+struct KnownNames(Vec<(String, Option<Column>)>);
+
+impl KnownNames {
+    fn column(&mut self, name: &str) -> Option<Column> {
+        if let Some((_, column)) = self.0.iter().find(|(known, _)| known == name) {
+            return *column;
+        }
+        let column = Column::named(name).filter(|column| !column.is_label());
+        if self.0.len() < 64 {
+            self.0.push((name.to_owned(), column));
+        }
+        column
+    }
+}

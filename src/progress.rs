@@ -1,0 +1,53 @@
+//! How long work says where it is, and learns that it should stop.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stage {
+    Reading,
+    Joining,
+    Splitting,
+    Merging,
+    Describing,
+    Classifying,
+    Training,
+    Writing,
+}
+
+impl Stage {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Reading => "Reading files",
+            Self::Joining => "Joining files",
+            Self::Splitting => "Splitting each user’s photos",
+            Self::Merging => "Merging into events",
+            Self::Describing => "Describing events",
+            Self::Classifying => "Finding types",
+            Self::Training => "Training",
+            Self::Writing => "Writing the result",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
+#[error("cancelled")]
+pub struct Cancelled;
+
+pub trait Progress {
+    /// Awaiting this is what lets a busy worker hear Cancel.
+    fn report(&self, stage: Stage, fraction: f32) -> impl Future<Output = Result<(), Cancelled>>;
+
+    /// For tight loops: reports once in a thousand steps or so.
+    fn step(&self, stage: Stage, step: usize, steps: usize) -> impl Future<Output = Result<(), Cancelled>> {
+        async move { if step.is_multiple_of(1024) { self.report(stage, step as f32 / steps as f32).await } else { Ok(()) } }
+    }
+}
+
+/// For work that nobody watches.
+pub struct Unwatched;
+
+impl Progress for Unwatched {
+    async fn report(&self, _: Stage, _: f32) -> Result<(), Cancelled> {
+        Ok(())
+    }
+}
