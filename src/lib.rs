@@ -5,3 +5,24 @@ pub mod progress;
 pub mod collection;
 
 pub mod import;
+
+pub mod score;
+
+pub mod cluster;
+
+pub mod classify;
+
+pub mod event;
+
+pub mod export;
+
+pub mod pipeline;
+
+#[cfg(feature = "command")]
+pub mod command;
+
+#[cfg(feature = "page")]
+pub mod worker;
+
+#[cfg(feature = "page")]
+pub mod ui;

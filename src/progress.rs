@@ -33,13 +33,30 @@ impl Stage {
 #[error("cancelled")]
 pub struct Cancelled;
 
-pub trait Progress {
+pub trait Progress: Sized {
     /// Awaiting this is what lets a busy worker hear Cancel.
     fn report(&self, stage: Stage, fraction: f32) -> impl Future<Output = Result<(), Cancelled>>;
 
     /// For tight loops: reports once in a thousand steps or so.
     fn step(&self, stage: Stage, step: usize, steps: usize) -> impl Future<Output = Result<(), Cancelled>> {
         async move { if step.is_multiple_of(1024) { self.report(stage, step as f32 / steps as f32).await } else { Ok(()) } }
+    }
+
+    /// For one of several steps of a stage: its fractions fill `share` of the whole, from `start`.
+    fn part(&self, start: f32, share: f32) -> Part<'_, Self> {
+        Part { whole: self, start, share }
+    }
+}
+
+pub struct Part<'a, Whole> {
+    whole: &'a Whole,
+    start: f32,
+    share: f32,
+}
+
+impl<Whole: Progress> Progress for Part<'_, Whole> {
+    fn report(&self, stage: Stage, fraction: f32) -> impl Future<Output = Result<(), Cancelled>> {
+        self.whole.report(stage, self.start + self.share * fraction.min(1.0))
     }
 }
 

@@ -136,3 +136,10 @@ impl Tally {
         self.met.drain(..).map(|item| (item, std::mem::take(&mut counts[item as usize]))).collect()
     }
 }
+
+/// Draws 32-bit numbers, so that the order is the same on 32-bit and 64-bit targets.
+pub fn shuffle<T>(items: &mut [T], random: &mut fastrand::Rng) {
+    for last in 1..items.len() {
+        items.swap(last, random.u32(..=last as u32) as usize);
+    }
+}

@@ -11,7 +11,7 @@ pub mod words;
 use serde::{Deserialize, Serialize};
 
 pub use event_type::{EVENT_TYPES, NON_EVENT, canonical_type};
-pub use lists::{Lists, Seen, Tally};
+pub use lists::{Lists, Seen, Tally, shuffle};
 pub use place::{Bounds, Degrees, Kilometres, Place, Point};
 pub use strings::{Interner, Strings, hash};
 pub use texts::{TAG_BREAK, Texts, Vocabulary};

@@ -1,6 +1,6 @@
 //! Rows that speak of the same photo become one.
 
-use hashbrown::{HashMap, hash_map::Entry};
+use hashbrown::{HashMap, HashSet, hash_map::Entry};
 
 use crate::collection::{Collection, Interner, Lists, Photo, TAG_BREAK};
 
@@ -26,6 +26,11 @@ pub fn merge_repeats(photos: &mut Collection) -> Vec<u32> {
     }
     photos.keep(&kept);
     repeats.into_iter().map(|(_, repeat)| repeat).collect()
+}
+
+pub fn shares_an_id(photos: &Collection, side: &Collection) -> bool {
+    let ids: HashSet<&str> = side.ids.iter().collect();
+    photos.ids.iter().any(|id| ids.contains(id))
 }
 
 /// Adds the text of `side` to every photo with the same id, and gives the rows that match no photo.

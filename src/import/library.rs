@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{
     Cause, Contents, FileKind, FileReport, ImportError, Labels, NoteKind, Role, error::excerpt, file::check_limits, join,
 };
-use crate::collection::{Collection, Photo};
+use crate::collection::{Collection, Interner, Photo};
 
 #[derive(Clone, Debug)]
 pub struct LabelFile {
@@ -26,8 +26,8 @@ pub struct Library {
     pub reports: Vec<FileReport>,
     /// Kept with the number of its report, to be joined with records that arrive later.
     text_files: Vec<(usize, Rc<Contents>)>,
-    /// Without any file of records, the rows of text files stand in as photos.
-    has_records: bool,
+    /// Photos after these come from text files that belong to no record.
+    record_count: usize,
 }
 
 impl Library {
@@ -78,7 +78,10 @@ impl Library {
     }
 
     fn join_photos(&mut self, records: Vec<(usize, Contents)>) -> Result<(), ImportError> {
-        let mut photos = if self.has_records { Collection::clone(&self.photos) } else { Collection::default() };
+        let mut photos = Collection::clone(&self.photos);
+        if self.record_count < photos.len() {
+            photos.keep(&Vec::from_iter(0..self.record_count as u32));
+        }
         let mut origins = Vec::new();
         for (report, file) in records {
             origins.push((photos.len(), report, file.row_lines));
@@ -88,28 +91,38 @@ impl Library {
                 photos.append(&file.photos);
             }
             check_limits(&photos, photos.len()).map_err(|cause| cause.in_file(&file.report.name, None))?;
-            self.has_records = true;
-        }
-        if !self.has_records {
-            let ids = self.text_files.iter().flat_map(|(_, file)| file.photos.ids.iter());
-            photos = ids.map(|id| Photo { id, ..Photo::default() }).collect();
         }
         let ids = photos.ids.clone();
         for repeat in join::merge_repeats(&mut photos) {
-            let later_files = origins.partition_point(|(first_photo, ..)| *first_photo <= repeat as usize);
-            if let Some((first_photo, report, row_lines)) = origins[..later_files].last() {
-                let line = row_lines[repeat as usize - first_photo];
-                self.reports[*report].notes.add(NoteKind::Repeated, line, ids.get(repeat));
-            }
+            let (first_photo, report, row_lines) = &origins[origins.partition_point(|origin| origin.0 <= repeat as usize) - 1];
+            self.reports[*report].notes.add(NoteKind::Repeated, row_lines[repeat as usize - first_photo], ids.get(repeat));
         }
+        self.record_count = photos.len();
+        self.join_text(&mut photos)?;
+        self.photos = Rc::new(photos);
+        Ok(())
+    }
+
+    fn join_text(&mut self, photos: &mut Collection) -> Result<(), ImportError> {
+        let mut own_ids = Interner::default();
+        for (_, file) in &self.text_files {
+            if join::shares_an_id(photos, &file.photos) {
+                continue;
+            }
+            // Tags alone are surely meant for the records at hand; titles can be a collection of their own.
+            if !photos.is_empty() && file.photos.titles.distinct().count() == 1 {
+                return Err(Cause::NoMatchingIds(excerpt(file.photos.ids.get(0))).in_file(&file.report.name, None));
+            }
+            file.photos.ids.iter().for_each(|id| _ = own_ids.intern(id));
+        }
+        own_ids.strings().iter().skip(1).for_each(|id| photos.push(&Photo { id, ..Photo::default() }));
         for (report, file) in &self.text_files {
             let notes = &mut self.reports[*report].notes;
             notes.remove(NoteKind::UnknownPhoto);
-            for row in join::add_text(&mut photos, &file.photos) {
+            for row in join::add_text(photos, &file.photos) {
                 notes.add(NoteKind::UnknownPhoto, file.row_lines[row as usize], file.photos.ids.get(row));
             }
         }
-        self.photos = Rc::new(photos);
         Ok(())
     }
 

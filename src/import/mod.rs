@@ -27,5 +27,5 @@ pub use layout::Layout;
 pub use library::{LabelFile, Library};
 pub use piece::{Job, Piece, read_piece};
 pub use report::{FileKind, FileReport, Note, NoteKind, counted, grouped_digits};
-pub use source::{MemoryFile, Source};
+pub use source::{MemoryFile, Source, is_metadata_name};
 pub use table::needs_formula_guard;

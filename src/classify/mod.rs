@@ -1,0 +1,11 @@
+//! What type of event a photo shows.
+
+mod grams;
+mod linear_svm;
+mod model_file;
+mod text_model;
+mod training;
+
+pub use model_file::ModelError;
+pub use text_model::{PhotoMargins, TextModel};
+pub use training::{Examples, TrainingError};

@@ -1,0 +1,29 @@
+//! The least distance between two sets of places, without trying all pairs.
+
+use crate::collection::{Bounds, Collection, Place, Point};
+
+const FEW_PAIRS: usize = 64;
+
+pub fn distinct_points(photos: &Collection, members: &[u32]) -> Vec<Point> {
+    let mut places: Vec<Place> = members.iter().filter_map(|&photo| photos.places[photo as usize]).collect();
+    places.dedup();
+    places.sort_unstable();
+    places.dedup();
+    places.into_iter().map(Place::point).collect()
+}
+
+/// Whether some pair is less than `chord` apart. The larger set is halved until boxes rule it out or it is small.
+pub fn come_within(one: &mut [Point], other: &mut [Point], chord: f64) -> bool {
+    let (smaller, larger) = if one.len() <= other.len() { (one, other) } else { (other, one) };
+    if smaller.len().saturating_mul(larger.len()) <= FEW_PAIRS {
+        return smaller.iter().any(|point| larger.iter().any(|other| point.chord(*other) < chord));
+    }
+    let (Some(smaller_box), Some(larger_box)) = (Bounds::around(smaller), Bounds::around(larger)) else { return false };
+    if smaller_box.chord(larger_box) >= chord {
+        return false;
+    }
+    let (axis, middle) = (larger_box.longest_axis(), larger.len() / 2);
+    larger.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let (low, high) = larger.split_at_mut(middle);
+    come_within(smaller, low, chord) || come_within(smaller, high, chord)
+}

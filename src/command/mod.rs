@@ -1,0 +1,54 @@
+//! The native command.
+
+mod disk;
+mod output;
+mod run;
+mod score;
+mod terminal;
+mod train;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::{
+    import::{Cause, ImportError},
+    pipeline::Failure,
+};
+
+/// Turns photo metadata into events.
+#[derive(Parser)]
+#[command(name = "eventshed", version)]
+enum Command {
+    /// Group photos into events, find their types, and write one row a photo
+    Run(run::Arguments),
+    /// Score a submission against the truth
+    Score(score::Arguments),
+    /// Train a model on labelled photos, and cross-validate it
+    Train(train::Arguments),
+}
+
+pub fn main() -> ExitCode {
+    let terminal = terminal::Terminal::new();
+    let outcome = futures::executor::block_on(async {
+        match Command::parse() {
+            Command::Run(arguments) => run::run(arguments, &terminal).await,
+            Command::Score(arguments) => score::run(arguments, &terminal).await,
+            Command::Train(arguments) => train::run(arguments, &terminal).await,
+        }
+    });
+    terminal.clear();
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    let remedy = match &failure {
+        Failure::Import(ImportError { cause: Cause::AmbiguousDates(_), .. }) => "; say with --date-order day-first or month-first",
+        // The reader has all that it wants, as with `| head`.
+        Failure::Cancelled(_) => return ExitCode::SUCCESS,
+        _ => "",
+    };
+    terminal.note(&format!("eventshed: {failure}{remedy}"));
+    ExitCode::FAILURE
+}
+
+fn failure_in(path: &std::path::Path, cause: impl std::fmt::Display) -> Failure {
+    Failure::Other(format!("{}: {cause}", path.display()))
+}

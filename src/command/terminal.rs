@@ -1,0 +1,47 @@
+//! Progress and notes, on standard error.
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::{
+    import::FileReport,
+    progress::{Cancelled, Progress, Stage},
+};
+
+const STEPS: u64 = 1000;
+const LINES_LISTED: usize = 5;
+
+/// The bar draws only on a terminal.
+pub struct Terminal(ProgressBar);
+
+impl Terminal {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{msg:30} {wide_bar} {percent:>3}%").expect("the template is valid");
+        Self(ProgressBar::new(STEPS).with_style(style))
+    }
+
+    pub fn note(&self, text: &str) {
+        self.0.suspend(|| eprintln!("{text}"));
+    }
+
+    pub fn clear(&self) {
+        self.0.finish_and_clear();
+    }
+
+    pub fn report_on(&self, file: &FileReport) {
+        self.note(&format!("{}: {}", file.name, file.summary()));
+        file.remarks().iter().for_each(|remark| self.note(&format!("  {remark}")));
+        for note in file.notes.all() {
+            let lines: Vec<String> = note.examples.iter().take(LINES_LISTED).map(|example| example.line.to_string()).collect();
+            let (plural, more) = (if note.count > 1 { "s" } else { "" }, if note.count > lines.len() { ", …" } else { "" });
+            self.note(&format!("  {} (line{plural} {}{more})", note.summary(), lines.join(", ")));
+        }
+    }
+}
+
+impl Progress for Terminal {
+    async fn report(&self, stage: Stage, fraction: f32) -> Result<(), Cancelled> {
+        self.0.set_message(stage.label());
+        self.0.set_position((fraction.min(1.0) * STEPS as f32) as u64);
+        Ok(())
+    }
+}

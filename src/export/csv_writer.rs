@@ -1,0 +1,78 @@
+//! The one writer of CSV.
+
+use std::{fmt::Display, io::Write};
+
+use crate::import::needs_formula_guard;
+
+#[derive(Default)]
+pub struct CsvWriter {
+    bytes: Vec<u8>,
+    rules: csv_core::Writer,
+}
+
+impl CsvWriter {
+    pub fn with_header<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut writer = Self::default();
+        names.into_iter().for_each(|name| _ = writer.text(name));
+        writer.end_row();
+        writer
+    }
+
+    /// Text that a spreadsheet would run gets an apostrophe before it, which the importer takes off again.
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        let is_number = || text[1..].bytes().all(|byte| byte.is_ascii_digit()) && text.starts_with('-');
+        let guard: &[u8] = if needs_formula_guard(text) && !is_number() { b"'" } else { b"" };
+        // Where the list separator is a semicolon or a tab, one of those would start a new, unguarded cell.
+        if self.rules.should_quote(text.as_bytes()) || text.contains([';', '\t']) {
+            self.bytes.push(b'"');
+            self.bytes.extend(guard);
+            let start = self.bytes.len();
+            self.bytes.resize(start + 2 * text.len(), 0);
+            let (.., written) = csv_core::quote(text.as_bytes(), &mut self.bytes[start..], b'"', b'\\', true);
+            self.bytes.truncate(start + written);
+            self.bytes.push(b'"');
+        } else {
+            self.bytes.extend(guard);
+            self.bytes.extend(text.as_bytes());
+        }
+        self.bytes.push(b',');
+        self
+    }
+
+    /// A number or a time, never a user's text. None leaves the cell empty.
+    pub fn value(&mut self, value: Option<impl Display>) -> &mut Self {
+        if let Some(value) = value {
+            write!(self.bytes, "{value}").expect("writing to memory cannot fail");
+        }
+        self.bytes.push(b',');
+        self
+    }
+
+    /// Cells that another writer made and did not end as a row.
+    pub fn cells(&mut self, written: &[u8]) -> &mut Self {
+        self.bytes.extend(written);
+        self
+    }
+
+    pub fn end_row(&mut self) {
+        self.bytes.pop();
+        self.bytes.push(b'\n');
+    }
+
+    /// What was written since the last call.
+    pub fn take(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn formulas_are_guarded_and_numbers_are_not() {
+        let mut writer = CsvWriter::default();
+        writer.text("=1+1").text("@a, \"b\"").text("'=x").text("it's").text("-12").text("a;=b").value(Some(-4.5)).end_row();
+        assert_eq!(writer.take(), b"'=1+1,\"'@a, \"\"b\"\"\",''=x,it's,-12,\"a;=b\",-4.5\n");
+    }
+}
