@@ -14,9 +14,13 @@ pub mod classify;
 
 pub mod event;
 
+pub mod plot;
+
 pub mod export;
 
 pub mod pipeline;
+
+pub mod view;
 
 #[cfg(feature = "command")]
 pub mod command;

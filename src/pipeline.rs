@@ -95,7 +95,10 @@ impl Analysis {
                 event: Some(self.events.of_photo[photo as usize]),
                 photo_type: self.types.as_ref().map_or("", |types| types.of_photo(photo)),
             };
-            (truth.row_of_photo[photo as usize].map(|row| Answer::in_row(&truth.labels, row)).unwrap_or_default(), found)
+            (
+                truth.row_of_photo[photo as usize].map(|row| Answer::in_row(&truth.labels, row)).unwrap_or_default(),
+                found,
+            )
         };
         Some(Scores::of(&self.photos().all().map(pair).collect::<Vec<_>>(), setting))
     }

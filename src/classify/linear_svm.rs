@@ -47,13 +47,18 @@ pub async fn solve(problem: &Problem<'_>, progress: &impl Progress) -> Result<Ar
     Ok(all)
 }
 
-async fn solve_lanes(problem: &Problem<'_>, first_class: usize, progress: &impl Progress) -> Result<Vec<Lanes>, Cancelled> {
+async fn solve_lanes(
+    problem: &Problem<'_>,
+    first_class: usize,
+    progress: &impl Progress,
+) -> Result<Vec<Lanes>, Cancelled> {
     let Problem { rows, examples, .. } = *problem;
     let lane_count = LANES.min(problem.class_count - first_class);
     let mut weights = vec![[0.0; LANES]; problem.feature_count];
     let mut bias = [0.0; LANES];
     let mut duals = vec![[0.0f32; LANES]; examples.len()];
-    let squared_norm = |example: &Example| 1.0 + rows.get(example.row).iter().map(|(_, value)| value * value).sum::<f32>();
+    let squared_norm =
+        |example: &Example| 1.0 + rows.get(example.row).iter().map(|(_, value)| value * value).sum::<f32>();
     let squared_norms: Vec<f32> = examples.iter().map(squared_norm).collect();
     let mut order: Vec<usize> = (0..examples.len()).collect();
     let mut random = fastrand::Rng::with_seed(1);
@@ -64,11 +69,14 @@ async fn solve_lanes(problem: &Problem<'_>, first_class: usize, progress: &impl 
         for &index in &order {
             let Example { row, class, cost } = examples[index];
             let mut margins = bias;
-            rows.get(row).iter().for_each(|&(feature, value)| add_scaled(&mut margins, &weights[feature as usize], value));
+            rows.get(row)
+                .iter()
+                .for_each(|&(feature, value)| add_scaled(&mut margins, &weights[feature as usize], value));
             let mut steps = [0.0; LANES];
             for lane in 0..lane_count {
                 let is_own = class as usize == first_class + lane;
-                let (sign, cost) = if is_own { (1.0, cost * problem.class_weights[class as usize]) } else { (-1.0, cost) };
+                let (sign, cost) =
+                    if is_own { (1.0, cost * problem.class_weights[class as usize]) } else { (-1.0, cost) };
                 let (dual, diagonal) = (&mut duals[index][lane], 0.5 / cost);
                 let gradient = sign * margins[lane] - 1.0 + diagonal * *dual;
                 if gradient < 0.0 || *dual > 0.0 {
@@ -79,7 +87,9 @@ async fn solve_lanes(problem: &Problem<'_>, first_class: usize, progress: &impl 
             }
             if steps != [0.0; LANES] {
                 add_scaled(&mut bias, &steps, 1.0);
-                rows.get(row).iter().for_each(|&(feature, value)| add_scaled(&mut weights[feature as usize], &steps, value));
+                rows.get(row)
+                    .iter()
+                    .for_each(|&(feature, value)| add_scaled(&mut weights[feature as usize], &steps, value));
             }
         }
         if largest_gradient <= problem.tolerance {

@@ -23,7 +23,8 @@ impl TextModel {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
-        let (&version, packed) = bytes.strip_prefix(MARK).ok_or(ModelError::NotAModel)?.split_first().ok_or(ModelError::Damaged)?;
+        let (&version, packed) =
+            bytes.strip_prefix(MARK).ok_or(ModelError::NotAModel)?.split_first().ok_or(ModelError::Damaged)?;
         if version > VERSION {
             return Err(ModelError::Newer(version));
         }
@@ -31,7 +32,9 @@ impl TextModel {
         let model = unpacked.and_then(|bytes| postcard::from_bytes::<Self>(&bytes).ok());
         let fits = |model: &Self| {
             let classes = model.classes.len();
-            classes > 1 && (model.bias.len(), model.rarities.len(), model.weights.dim()) == (classes, BUCKETS, (BUCKETS, classes))
+            classes > 1
+                && (model.bias.len(), model.rarities.len(), model.weights.dim())
+                    == (classes, BUCKETS, (BUCKETS, classes))
         };
         model.filter(fits).ok_or(ModelError::Damaged)
     }

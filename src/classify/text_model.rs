@@ -51,7 +51,10 @@ impl PhotoMargins {
 
 /// A word's features with their values; none if the model has met none of them.
 pub(super) fn word_vector<'a>(buckets: &'a [u32], rarities: &'a [u8]) -> impl Iterator<Item = (u32, f32)> + 'a {
-    let known = buckets.iter().map(|&bucket| (bucket, f32::from(rarities[bucket as usize]))).filter(|&(_, rarity)| rarity > 0.0);
+    let known = buckets
+        .iter()
+        .map(|&bucket| (bucket, f32::from(rarities[bucket as usize])))
+        .filter(|&(_, rarity)| rarity > 0.0);
     let length = known.clone().map(|(_, rarity)| rarity * rarity).sum::<f32>().sqrt();
     known.map(move |(bucket, rarity)| (bucket, rarity / length))
 }
@@ -65,7 +68,9 @@ impl TextModel {
             progress.step(Stage::Classifying, word, photos.word_count()).await?;
             grams::of_word(photos.word(word as u32), &mut buckets);
             for (bucket, value) in word_vector(&buckets, &self.rarities) {
-                sums.iter_mut().zip(self.weights.row(bucket as usize)).for_each(|(sum, &weight)| *sum += value * f32::from(weight));
+                sums.iter_mut()
+                    .zip(self.weights.row(bucket as usize))
+                    .for_each(|(sum, &weight)| *sum += value * f32::from(weight));
                 sums[class_count] = 1.0;
             }
         }
@@ -80,6 +85,9 @@ impl TextModel {
         let margin = |(photo, class): (usize, usize)| {
             self.bias[class] + self.step * sums[(photo, class)] / sums[(photo, class_count)].max(1.0).sqrt()
         };
-        Ok(PhotoMargins { classes: self.classes.clone(), margins: Array2::from_shape_fn((photos.len(), class_count), margin) })
+        Ok(PhotoMargins {
+            classes: self.classes.clone(),
+            margins: Array2::from_shape_fn((photos.len(), class_count), margin),
+        })
     }
 }

@@ -50,12 +50,16 @@ pub async fn merge(
 fn top_tags(photos: &Collection, tag_counts: &Lists<(u32, u32)>, most: usize) -> Lists {
     let mut clusters_with = vec![0u32; photos.word_count()];
     tag_counts.items().iter().for_each(|&(tag, _)| clusters_with[tag as usize] += 1);
-    let rarity = |&clusters: &u32| if clusters == 0 { 0.0 } else { libm::log(tag_counts.len() as f64 / f64::from(clusters)) };
+    let rarity =
+        |&clusters: &u32| if clusters == 0 { 0.0 } else { libm::log(tag_counts.len() as f64 / f64::from(clusters)) };
     let rarities: Vec<f64> = clusters_with.iter().map(rarity).collect();
     let top = |counts: &[(u32, u32)]| {
-        let mut tags: Vec<(f64, u32)> = counts.iter().map(|&(tag, count)| (f64::from(count) * rarities[tag as usize], tag)).collect();
+        let mut tags: Vec<(f64, u32)> =
+            counts.iter().map(|&(tag, count)| (f64::from(count) * rarities[tag as usize], tag)).collect();
         if tags.len() > most {
-            tags.select_nth_unstable_by(most, |a, b| b.0.total_cmp(&a.0).then_with(|| photos.word(a.1).cmp(photos.word(b.1))));
+            tags.select_nth_unstable_by(most, |a, b| {
+                b.0.total_cmp(&a.0).then_with(|| photos.word(a.1).cmp(photos.word(b.1)))
+            });
             tags.truncate(most);
         }
         tags.sort_unstable_by_key(|&(_, tag)| (clusters_with[tag as usize], photos.word(tag)));

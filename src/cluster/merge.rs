@@ -46,7 +46,8 @@ pub async fn merge(
     progress: &impl Progress,
 ) -> Result<Clustering, Cancelled> {
     let mut seen = Seen::default();
-    let clusters = (0..).zip(segments.iter()).filter_map(|(first, members)| Cluster::of(photos, first, members, &mut seen));
+    let clusters =
+        (0..).zip(segments.iter()).filter_map(|(first, members)| Cluster::of(photos, first, members, &mut seen));
     let mut sweep = Sweep {
         photos,
         limits,
@@ -94,7 +95,16 @@ impl Cluster {
         let points = nearness::distinct_points(photos, members);
         let bounds = Bounds::around(&points);
         let is_absorbed = false;
-        (!words.is_empty()).then_some(Self { first, span, words, points, bounds, grew_in: 0, is_absorbed, indexed_words: 0 })
+        (!words.is_empty()).then_some(Self {
+            first,
+            span,
+            words,
+            points,
+            bounds,
+            grew_in: 0,
+            is_absorbed,
+            indexed_words: 0,
+        })
     }
 }
 
@@ -234,7 +244,8 @@ impl Sweep<'_> {
         cluster.words.extend(words.into_iter().filter(|&word| !self.own_words.contains(word)));
         cluster.points.extend(points);
         cluster.bounds = cluster.bounds.into_iter().chain(bounds).reduce(Bounds::union);
-        (cluster.first, cluster.span, cluster.grew_in) = (cluster.first.min(first), cluster.span.union(span), self.number);
+        (cluster.first, cluster.span, cluster.grew_in) =
+            (cluster.first.min(first), cluster.span.union(span), self.number);
         kept
     }
 }

@@ -43,4 +43,5 @@ pub async fn cluster(
     }
 }
 
-pub const CAP_NOTICE: &str = "Some clusters had too many possible partners to try them all, so a few merges may be missing.";
+pub const CAP_NOTICE: &str =
+    "Some clusters had too many possible partners to try them all, so a few merges may be missing.";

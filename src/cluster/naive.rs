@@ -26,9 +26,11 @@ fn qualifies(photos: &Collection, one: &[u32], other: &[u32], thresholds: &Thres
         let texts = cluster.iter().map(|&photo| photos.photo(photo)).flat_map(|of| [of.title, of.description, of.tags]);
         texts.flat_map(str::split_whitespace).collect()
     };
-    let places = |cluster: &[u32]| -> Vec<Place> { cluster.iter().filter_map(|&photo| photos.places[photo as usize]).collect() };
+    let places =
+        |cluster: &[u32]| -> Vec<Place> { cluster.iter().filter_map(|&photo| photos.places[photo as usize]).collect() };
     let is_soon = span(photos, one)?.gap(span(photos, other)?) <= thresholds.time_gap.seconds();
-    let similarity = is_soon.then(|| jaccard(&words(one), &words(other))).filter(|&index| index > thresholds.similarity)?;
+    let similarity =
+        is_soon.then(|| jaccard(&words(one), &words(other))).filter(|&index| index > thresholds.similarity)?;
     let (own, others) = (places(one), places(other));
     let least = own.iter().flat_map(|a| others.iter().map(|&b| a.distance(b).0)).reduce(f64::min);
     least.is_none_or(|least| least < thresholds.distance.0).then_some(similarity)
@@ -42,7 +44,8 @@ fn split_naively(photos: &Collection, time_gap: Hours) -> Clusters {
             let gap = photos.time(photo).zip(photos.time(other)).map(|(own, other)| (own - other).abs());
             user == photos.photo(other).user && user != Some("") && gap.is_some_and(|gap| gap <= time_gap.seconds())
         };
-        let (near, far): (Clusters, Clusters) = clusters.into_iter().partition(|cluster| cluster.iter().any(is_neighbour));
+        let (near, far): (Clusters, Clusters) =
+            clusters.into_iter().partition(|cluster| cluster.iter().any(is_neighbour));
         clusters = far;
         clusters.push([near.concat(), vec![photo]].concat());
     }
@@ -59,10 +62,14 @@ fn merge_naively(photos: &Collection, mut clusters: Clusters, thresholds: &Thres
             swept.push(arrived);
             let mut current = swept.len() - 1;
             loop {
-                let is_open = |&other: &usize| other != current && span(photos, &swept[other]).map(|span| span.end) >= sweep_time;
-                let scored = |other: usize| Some((qualifies(photos, &swept[current], &swept[other], thresholds)?, other));
+                let is_open =
+                    |&other: &usize| other != current && span(photos, &swept[other]).map(|span| span.end) >= sweep_time;
+                let scored =
+                    |other: usize| Some((qualifies(photos, &swept[current], &swept[other], thresholds)?, other));
                 let candidates = (0..swept.len()).filter(is_open).filter_map(scored);
-                let Some((_, best)) = candidates.reduce(|best, next| if next.0 > best.0 { next } else { best }) else { break };
+                let Some((_, best)) = candidates.reduce(|best, next| if next.0 > best.0 { next } else { best }) else {
+                    break;
+                };
                 let later = std::mem::take(&mut swept[current.max(best)]);
                 current = current.min(best);
                 swept[current].extend(later);
@@ -86,7 +93,8 @@ fn common_sense_naively(photos: &Collection, mut clusters: Clusters, thresholds:
             counts
         };
         let counts: Vec<_> = clusters.iter().map(count_tags).collect();
-        let rarity = |tag: &str| libm::log(counts.len() as f64 / counts.iter().filter(|of| of.contains_key(tag)).count() as f64);
+        let rarity =
+            |tag: &str| libm::log(counts.len() as f64 / counts.iter().filter(|of| of.contains_key(tag)).count() as f64);
         let mut tops: Vec<BTreeSet<&str>> = Vec::new();
         for of in &counts {
             let mut tags: Vec<&str> = of.keys().copied().collect();
@@ -200,12 +208,20 @@ fn common_sense_matches_the_naive_version() {
 
 #[test]
 fn reaching_the_cap_on_candidates_is_reported() {
-    let photo = |lat: f64| Photo { user: Some(""), taken: Some(Time::local(0)), place: Place::new(lat, 1.0), tags: "w", ..Photo::default() };
+    let photo = |lat: f64| Photo {
+        user: Some(""),
+        taken: Some(Time::local(0)),
+        place: Place::new(lat, 1.0),
+        tags: "w",
+        ..Photo::default()
+    };
     let photos: Collection = (0..6).map(|lat| photo(f64::from(lat))).collect();
     let thresholds = Thresholds::default();
     let reaches = |most_candidates| {
         let limits = merge::Limits { most_scanned: 0, most_candidates };
-        block_on(merge::merge(&photos, &segments(&photos, &thresholds), &thresholds, limits, &Unwatched)).unwrap().reached_cap
+        block_on(merge::merge(&photos, &segments(&photos, &thresholds), &thresholds, limits, &Unwatched))
+            .unwrap()
+            .reached_cap
     };
     assert_eq!((reaches(4), reaches(5)), (true, false));
 }

@@ -14,8 +14,10 @@ impl UtImage {
         let sort_key = |photo: u32| (photos.time(photo).unwrap_or(Seconds::MAX), photos.keys[photo as usize], photo);
         let entries = photos.all().map(|photo| (photos.users[photo as usize], sort_key(photo)));
         let mut by_user = Lists::grouped(photos.user_names.count(), entries);
-        let mut user_of_row: Vec<u32> = (0..by_user.len() as u32).filter(|&user| !by_user.get(user).is_empty()).collect();
-        user_of_row.sort_unstable_by_key(|&user| (std::cmp::Reverse(by_user.get(user).len()), photos.user_names.get(user)));
+        let mut user_of_row: Vec<u32> =
+            (0..by_user.len() as u32).filter(|&user| !by_user.get(user).is_empty()).collect();
+        user_of_row
+            .sort_unstable_by_key(|&user| (std::cmp::Reverse(by_user.get(user).len()), photos.user_names.get(user)));
         user_of_row.iter().for_each(|&user| by_user.get_mut(user).sort_unstable());
         let rows = user_of_row.iter().map(|&user| by_user.get(user).iter().map(|&(.., photo)| photo)).collect();
         Self { rows, user_of_row }

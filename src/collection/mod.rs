@@ -198,7 +198,9 @@ impl Collection {
         }
         let named = std::mem::take(&mut self.ids);
         let mut digits = itoa::Buffer::new();
-        (1u32..).zip(named.iter()).for_each(|(row, id)| self.ids.push(if id.is_empty() { digits.format(row) } else { id }));
+        (1u32..)
+            .zip(named.iter())
+            .for_each(|(row, id)| self.ids.push(if id.is_empty() { digits.format(row) } else { id }));
         unnamed
     }
 

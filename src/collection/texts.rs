@@ -26,7 +26,12 @@ pub struct Texts {
 
 impl Texts {
     pub fn prose() -> Self {
-        Self { distinct: Interner::default(), of_photo: Vec::new(), words: [[]].into_iter().collect(), whole_tags: None }
+        Self {
+            distinct: Interner::default(),
+            of_photo: Vec::new(),
+            words: [[]].into_iter().collect(),
+            whole_tags: None,
+        }
     }
 
     pub fn tags() -> Self {

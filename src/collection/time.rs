@@ -66,7 +66,7 @@ impl fmt::Display for Time {
 }
 
 /// From the first moment to the last, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Span {
     pub start: Seconds,
     pub end: Seconds,

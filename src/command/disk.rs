@@ -31,7 +31,9 @@ pub struct Inputs {
 impl Inputs {
     /// `outputs` are never read, so that a result written into an input folder does not join the next run.
     pub async fn load(&self, outputs: &[&Path], terminal: &Terminal) -> Result<Library, Failure> {
-        let is_output = |path: &Path| outputs.iter().any(|out| out.canonicalize().is_ok_and(|out| path.canonicalize().ok() == Some(out)));
+        let is_output = |path: &Path| {
+            outputs.iter().any(|out| out.canonicalize().is_ok_and(|out| path.canonicalize().ok() == Some(out)))
+        };
         let mut files = Vec::new();
         for path in &self.paths {
             if is_output(path) {
@@ -52,7 +54,8 @@ impl Inputs {
 }
 
 fn files_under(folder: &Path, terminal: &Terminal) -> Result<Vec<PathBuf>, Failure> {
-    let is_visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let is_visible =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
     let (mut files, mut others) = (Vec::new(), 0);
     for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
         let path = entry.map_err(|error| failure_in(folder, error))?.into_path();
@@ -63,7 +66,11 @@ fn files_under(folder: &Path, terminal: &Terminal) -> Result<Vec<PathBuf>, Failu
         }
     }
     if others > 0 {
-        terminal.note(&format!("{}: left out {} not named .xml, .csv or .tsv", folder.display(), import::counted(others, "file")));
+        terminal.note(&format!(
+            "{}: left out {} not named .xml, .csv or .tsv",
+            folder.display(),
+            import::counted(others, "file")
+        ));
     }
     Ok(files)
 }

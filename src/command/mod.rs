@@ -40,7 +40,9 @@ pub fn main() -> ExitCode {
     terminal.clear();
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     let remedy = match &failure {
-        Failure::Import(ImportError { cause: Cause::AmbiguousDates(_), .. }) => "; say with --date-order day-first or month-first",
+        Failure::Import(ImportError { cause: Cause::AmbiguousDates(_), .. }) => {
+            "; say with --date-order day-first or month-first"
+        }
         // The reader has all that it wants, as with `| head`.
         Failure::Cancelled(_) => return ExitCode::SUCCESS,
         _ => "",

@@ -65,11 +65,17 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
     }
     let mut output = Output::to(arguments.out.as_deref())?;
     analysis.write_result(|chunk| output.write(chunk), terminal).await?;
-    terminal.note(&format!("{} in {}", counted(analysis.photos().len(), "photo"), counted(analysis.events.list.len(), "event")));
+    terminal.note(&format!(
+        "{} in {}",
+        counted(analysis.photos().len(), "photo"),
+        counted(analysis.events.list.len(), "event")
+    ));
     if analysis.events.reached_cap {
         terminal.note(cluster::CAP_NOTICE);
     }
-    if let Some((truth, events)) = analysis.library.truth().zip(analysis.scores(Setting::LabelledOnly).and_then(|all| all.events)) {
+    if let Some((truth, events)) =
+        analysis.library.truth().zip(analysis.scores(Setting::LabelledOnly).and_then(|all| all.events))
+    {
         terminal.note(&format!("against {}: F1 {:.4}, NMI {:.4}", truth.name, events.f1, events.nmi));
     }
     Ok(())
@@ -78,7 +84,10 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
 fn load_model(name: &Path) -> Result<TextModel, Failure> {
     let model = match name.to_str() {
         Some("default") => TextModel::from_bytes(DEFAULT_MODEL),
-        _ => TextModel::from_bytes(&std::fs::read(name).map_err(|error| failure_in(name, format!("no model of this name or file: {error}")))?),
+        _ => TextModel::from_bytes(
+            &std::fs::read(name)
+                .map_err(|error| failure_in(name, format!("no model of this name or file: {error}")))?,
+        ),
     };
     model.map_err(|error| failure_in(name, error))
 }

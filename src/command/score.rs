@@ -32,7 +32,10 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
     for file in [&truth, &submission] {
         if let Some(row) = file.labels.conflicts().next() {
             let (line, id) = (file.row_lines[row as usize], file.labels.ids.get(row));
-            return Err(Failure::Other(format!("{}, line {line}: photo {id:?} has another label on an earlier line", file.report.name)));
+            return Err(Failure::Other(format!(
+                "{}, line {line}: photo {id:?} has another label on an earlier line",
+                file.report.name
+            )));
         }
     }
     let setting = if arguments.crowd { Setting::Crowd } else { Setting::LabelledOnly };
@@ -64,10 +67,14 @@ fn to_json(scores: &Scores) -> Value {
         all[name] = value;
     }
     if let Some(types) = &scores.types {
-        all["per_class"] = types.per_class.iter().map(|class| (class.class.clone(), json!(class))).collect::<Map<_, _>>().into();
+        all["per_class"] =
+            types.per_class.iter().map(|class| (class.class.clone(), json!(class))).collect::<Map<_, _>>().into();
         let row = |(truth, counts): (&crate::score::ClassScore, ndarray::ArrayView1<u32>)| {
             let found = types.per_class.iter().map(|class| class.class.as_str()).chain(["unknown"]);
-            (truth.class.clone(), found.zip(counts).map(|(name, count)| (name.to_owned(), json!(count))).collect::<Map<_, _>>().into())
+            (
+                truth.class.clone(),
+                found.zip(counts).map(|(name, count)| (name.to_owned(), json!(count))).collect::<Map<_, _>>().into(),
+            )
         };
         all["confusion"] = types.per_class.iter().zip(types.confusion.rows()).map(row).collect::<Map<_, _>>().into();
     }
@@ -87,7 +94,14 @@ fn to_text(scores: &Scores) -> String {
         lines.extend(types.named().map(measure));
         lines.push(format!("\n  {:<16}{:>8}{:>11}{:>8}{:>8}", "Type", "Photos", "Precision", "Recall", "F1"));
         lines.extend(types.per_class.iter().map(|of| {
-            format!("  {:<16}{:>8}{:>11.3}{:>8.3}{:>8.3}", of.class.escape_debug().to_string(), of.photos, of.precision, of.recall, of.f1)
+            format!(
+                "  {:<16}{:>8}{:>11.3}{:>8.3}{:>8.3}",
+                of.class.escape_debug().to_string(),
+                of.photos,
+                of.precision,
+                of.recall,
+                of.f1
+            )
         }));
     }
     lines.join("\n") + "\n"

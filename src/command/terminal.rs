@@ -31,8 +31,10 @@ impl Terminal {
         self.note(&format!("{}: {}", file.name, file.summary()));
         file.remarks().iter().for_each(|remark| self.note(&format!("  {remark}")));
         for note in file.notes.all() {
-            let lines: Vec<String> = note.examples.iter().take(LINES_LISTED).map(|example| example.line.to_string()).collect();
-            let (plural, more) = (if note.count > 1 { "s" } else { "" }, if note.count > lines.len() { ", …" } else { "" });
+            let lines: Vec<String> =
+                note.examples.iter().take(LINES_LISTED).map(|example| example.line.to_string()).collect();
+            let (plural, more) =
+                (if note.count > 1 { "s" } else { "" }, if note.count > lines.len() { ", …" } else { "" });
             self.note(&format!("  {} (line{plural} {}{more})", note.summary(), lines.join(", ")));
         }
     }

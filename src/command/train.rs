@@ -30,6 +30,7 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
         Output::to(Some(path))?.write(&model.to_bytes())?;
     }
     let answer = |class: usize| Answer { event: None, photo_type: &examples.classes[class] };
-    let pairs: Vec<_> = examples.labelled.iter().zip(found).map(|(truth, found)| (answer(truth.1 as usize), answer(found))).collect();
+    let pairs: Vec<_> =
+        examples.labelled.iter().zip(found).map(|(truth, found)| (answer(truth.1 as usize), answer(found))).collect();
     score::print(&Scores::of(&pairs, Setting::LabelledOnly), arguments.json, terminal)
 }

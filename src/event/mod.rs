@@ -38,12 +38,18 @@ impl Events {
         };
         let mut described: Vec<(Event, u32)> = clustering.members.iter().map(describe).zip(0..).collect();
         described.sort_by_key(|(event, _)| event.span.map_or(Seconds::MAX, |span| span.start));
-        let members: Lists = described.iter().map(|&(_, cluster)| clustering.members.get(cluster).iter().copied()).collect();
+        let members: Lists =
+            described.iter().map(|&(_, cluster)| clustering.members.get(cluster).iter().copied()).collect();
         let mut of_photo = vec![0; photos.len()];
         for (event, members) in (0..).zip(members.iter()) {
             members.iter().for_each(|&photo| of_photo[photo as usize] = event);
         }
-        Self { list: described.into_iter().map(|(event, _)| event).collect(), members, of_photo, reached_cap: clustering.reached_cap }
+        Self {
+            list: described.into_iter().map(|(event, _)| event).collect(),
+            members,
+            of_photo,
+            reached_cap: clustering.reached_cap,
+        }
     }
 }
 

@@ -8,7 +8,10 @@ pub fn name(photos: &Collection, events: &Events, event: u32, tally: &mut Tally)
     let mut commonest = |field: &'_ Texts| {
         events.members.get(event).iter().for_each(|&photo| tally.add(field.text_id(photo), 1));
         let texts = tally.drain().into_iter().map(|(text, count)| (count, field.distinct().get(text)));
-        texts.filter(|(_, text)| text.chars().filter(|letter| letter.is_alphabetic()).count() > 4).max().map(|(_, text)| text.to_owned())
+        texts
+            .filter(|(_, text)| text.chars().filter(|letter| letter.is_alphabetic()).count() > 4)
+            .max()
+            .map(|(_, text)| text.to_owned())
     };
     commonest(&photos.titles)
         .map(|title| words::plain(&title).split_whitespace().collect::<Vec<_>>().join(" "))

@@ -72,7 +72,15 @@ mod tests {
     #[test]
     fn formulas_are_guarded_and_numbers_are_not() {
         let mut writer = CsvWriter::default();
-        writer.text("=1+1").text("@a, \"b\"").text("'=x").text("it's").text("-12").text("a;=b").value(Some(-4.5)).end_row();
+        writer
+            .text("=1+1")
+            .text("@a, \"b\"")
+            .text("'=x")
+            .text("it's")
+            .text("-12")
+            .text("a;=b")
+            .value(Some(-4.5))
+            .end_row();
         assert_eq!(writer.take(), b"'=1+1,\"'@a, \"\"b\"\"\",''=x,it's,-12,\"a;=b\",-4.5\n");
     }
 }

@@ -21,7 +21,11 @@ impl ResultTable<'_> {
         let Self { photos, events, types } = *self;
         let (mut writer, mut tally) = (CsvWriter::default(), Tally::default());
         let write_event = |event: u32| {
-            writer.value(Some(event + 1)).text(&event::name(photos, events, event, &mut tally)).text(types.of_event(event)).take()
+            writer
+                .value(Some(event + 1))
+                .text(&event::name(photos, events, event, &mut tally))
+                .text(types.of_event(event))
+                .take()
         };
         let event_cells: Lists<u8> = (0..events.list.len() as u32).map(write_event).collect();
         let mut writer = CsvWriter::with_header(HEADER.split(','));

@@ -26,7 +26,10 @@ pub enum Reading {
     Unreadable,
     Certain(Time),
     /// Such as `01/02/2024`: its value in each order that gives a real date.
-    ByOrder { day_first: Option<Time>, month_first: Option<Time> },
+    ByOrder {
+        day_first: Option<Time>,
+        month_first: Option<Time>,
+    },
 }
 
 const YEAR_FIRST: &[&str] = &["%Y-%m-%d", "%Y:%m:%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%b-%d"];
@@ -84,8 +87,10 @@ fn spelled(cell: &str) -> Option<Reading> {
     let in_format = |format: &str| with_date_format(format, &text);
     match (leading_digits, after_digits) {
         (4, _) => YEAR_FIRST.iter().copied().find_map(in_format).map(Reading::Certain),
-        (14, []) => with_date_format("%Y%m%d", &format!("{} {}:{}:{}", &text[..8], &text[8..10], &text[10..12], &text[12..]))
-            .map(Reading::Certain),
+        (14, []) => {
+            with_date_format("%Y%m%d", &format!("{} {}:{}:{}", &text[..8], &text[8..10], &text[10..12], &text[12..]))
+                .map(Reading::Certain)
+        }
         (1 | 2, [b'.', b'0'..=b'9', ..]) => in_format("%d.%m.%Y").map(Reading::Certain),
         (1 | 2, [mark @ (b'/' | b'-'), b'0'..=b'9', ..]) => {
             let formats = if *mark == b'/' { ["%d/%m/%Y", "%m/%d/%Y"] } else { ["%d-%m-%Y", "%m-%d-%Y"] };

@@ -56,7 +56,8 @@ async fn read_head(source: &impl Source) -> Result<(Layout, Piece), ImportError>
     let in_file = |cause: Cause| cause.in_file(source.name(), None);
     let bytes = source.read(0..source.size().min(HEAD_BYTES)).await.map_err(in_file)?;
     let (text, is_damaged) = leading_text(&bytes, false);
-    let head = Head::read(text).map_err(|cause| in_file(if is_damaged || text.contains('\0') { Cause::NotText } else { cause }))?;
+    let head = Head::read(text)
+        .map_err(|cause| in_file(if is_damaged || text.contains('\0') { Cause::NotText } else { cause }))?;
     let lines = memchr::memchr_iter(head.layout.line_end, &bytes[..head.body_start]).count() as u64;
     Ok((head.layout, Piece { end: head.body_start as u64, lines, notes: head.notes, ..Piece::default() }))
 }
@@ -121,13 +122,17 @@ fn finish(name: &str, layout: &Layout, whole: Piece) -> Result<Contents, ImportE
     let Piece { mut photos, mut labels, row_lines, mut notes, .. } = whole;
     if whole.open_elements != 0 {
         let surplus = Cause::Xml("an end tag closes no element".into());
-        return Err(if whole.open_elements > 0 { Cause::Truncated } else { surplus }.in_file(name, Some(whole.lines + 1)));
+        return Err(
+            if whole.open_elements > 0 { Cause::Truncated } else { surplus }.in_file(name, Some(whole.lines + 1))
+        );
     }
     if row_lines.is_empty() {
-        return Err(match notes.all().iter().rfind(|note| note.kind.skips_the_row() && note.kind != NoteKind::AboveHeader) {
-            Some(note) => Cause::NoUsableRows(note.kind.reason().into()).in_file(name, Some(note.examples[0].line)),
-            None => Cause::NoRows.in_file(name, None),
-        });
+        return Err(
+            match notes.all().iter().rfind(|note| note.kind.skips_the_row() && note.kind != NoteKind::AboveHeader) {
+                Some(note) => Cause::NoUsableRows(note.kind.reason().into()).in_file(name, Some(note.examples[0].line)),
+                None => Cause::NoRows.in_file(name, None),
+            },
+        );
     }
     if let Some(note) = notes.get(NoteKind::UnreadableTaken).filter(|_| photos.taken.iter().all(Option::is_none)) {
         let first = &note.examples[0];

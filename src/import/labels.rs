@@ -68,6 +68,10 @@ impl Labels {
         self.ids.of_row.is_empty()
     }
 
+    pub fn can_be_scored(&self) -> bool {
+        !self.events.is_blank() || !self.types().is_blank()
+    }
+
     /// Each photo's own type where the file has one, and else its event's.
     pub fn types(&self) -> &LabelColumn {
         if self.photo_types.is_blank() { &self.event_types } else { &self.photo_types }

@@ -138,7 +138,8 @@ fn find_header(text: &str) -> Option<(Table, std::ops::Range<usize>)> {
 
 /// The benchmark's own files: a photo and an event on each line, in either order.
 fn unnamed_pair(text: &str) -> Option<Table> {
-    let lines: Vec<&str> = text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric)).take(20).collect();
+    let lines: Vec<&str> =
+        text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric)).take(20).collect();
     DELIMITERS.into_iter().map(|delimiter| Dialect { delimiter }).find_map(|dialect| {
         let mut records = Records::new(dialect);
         let is_pair = |line: &&str| matches!(records.cells_of_line(line)[..], [a, b] if !a.is_empty() && !b.is_empty());

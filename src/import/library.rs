@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::{
-    Cause, Contents, FileKind, FileReport, ImportError, Labels, NoteKind, Role, error::excerpt, file::check_limits, join,
+    Cause, Contents, FileKind, FileReport, ImportError, Labels, NoteKind, Role, error::excerpt, file::check_limits,
+    join,
 };
 use crate::collection::{Collection, Interner, Photo};
 
@@ -94,8 +95,13 @@ impl Library {
         }
         let ids = photos.ids.clone();
         for repeat in join::merge_repeats(&mut photos) {
-            let (first_photo, report, row_lines) = &origins[origins.partition_point(|origin| origin.0 <= repeat as usize) - 1];
-            self.reports[*report].notes.add(NoteKind::Repeated, row_lines[repeat as usize - first_photo], ids.get(repeat));
+            let (first_photo, report, row_lines) =
+                &origins[origins.partition_point(|origin| origin.0 <= repeat as usize) - 1];
+            self.reports[*report].notes.add(
+                NoteKind::Repeated,
+                row_lines[repeat as usize - first_photo],
+                ids.get(repeat),
+            );
         }
         self.record_count = photos.len();
         self.join_text(&mut photos)?;
@@ -149,8 +155,8 @@ impl Library {
 
     /// A new label file is the truth if its name says so, or if it is the only one that came with the photos.
     fn guess_truth(&mut self, first_new: usize, came_with_photos: bool) {
-        let is_scorable = |file: &LabelFile| !file.labels.events.is_blank() || !file.labels.types().is_blank();
-        let new: Vec<usize> = (first_new..self.label_files.len()).filter(|&at| is_scorable(&self.label_files[at])).collect();
+        let new: Vec<usize> =
+            (first_new..self.label_files.len()).filter(|&at| self.label_files[at].labels.can_be_scored()).collect();
         let named = new.iter().find(|&&at| {
             let name = self.label_files[at].name.to_lowercase();
             name.contains("truth") || name.contains("gold")
@@ -171,8 +177,10 @@ impl LabelFile {
         let mut is_loaded = vec![false; ids.names.count()];
         self.row_of_photo.iter().flatten().for_each(|&row| is_loaded[ids.of_row[row as usize] as usize] = true);
         let unknown = (0..self.labels.len() as u32).filter(|&row| !is_loaded[ids.of_row[row as usize] as usize]);
-        let unused: [(_, Vec<u32>); 2] =
-            [(NoteKind::UnknownPhoto, unknown.collect()), (NoteKind::ConflictingLabel, self.labels.conflicts().collect())];
+        let unused: [(_, Vec<u32>); 2] = [
+            (NoteKind::UnknownPhoto, unknown.collect()),
+            (NoteKind::ConflictingLabel, self.labels.conflicts().collect()),
+        ];
         for (kind, rows) in unused {
             report.notes.remove(kind);
             rows.into_iter().for_each(|row| report.notes.add(kind, self.row_lines[row as usize], ids.get(row)));

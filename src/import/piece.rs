@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Labels, Layout, Source, habits::Evidence, layout::Format, report::Notes, row::Rows, sed_xml, table};
+use super::{
+    Cause, Labels, Layout, Source, habits::Evidence, layout::Format, report::Notes, row::Rows, sed_xml, table,
+};
 use crate::collection::Collection;
 
 const LONGEST_RECORD_MB: u64 = 16;

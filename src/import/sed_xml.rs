@@ -108,7 +108,8 @@ impl<'a> PhotoElement<'a> {
             return Ok(());
         }
         for attribute in tag.attributes().with_checks(false) {
-            let attribute = attribute.map_err(|_| format!("an attribute of <{}> is not name=\"value\"", excerpt(name)))?;
+            let attribute =
+                attribute.map_err(|_| format!("an attribute of <{}> is not name=\"value\"", excerpt(name)))?;
             let Some(column) = self.names.column(attribute.key.0) else { continue };
             let value = &mut self.fields[column as usize];
             if value.is_empty() && (is_root || matches!(column, Column::Lat | Column::Lon)) {
@@ -121,7 +122,9 @@ impl<'a> PhotoElement<'a> {
 
     fn close(&mut self, name: &str) -> Result<(), String> {
         match self.open.pop() {
-            Some((opened, _)) if opened != name => Err(format!("<{}> is closed by </{}>", excerpt(opened), excerpt(name))),
+            Some((opened, _)) if opened != name => {
+                Err(format!("<{}> is closed by </{}>", excerpt(opened), excerpt(name)))
+            }
             Some((_, Some(Column::Tag))) => {
                 self.fields[Column::Tag as usize].push(TAG_BREAK);
                 Ok(())

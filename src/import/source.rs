@@ -59,5 +59,6 @@ impl Source for MemoryFile {
 
 /// Which files of a folder are read. A file that the user names is read whatever it is called.
 pub fn is_metadata_name(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, ending)| ["xml", "csv", "tsv"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    name.rsplit_once('.')
+        .is_some_and(|(_, ending)| ["xml", "csv", "tsv"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }

@@ -157,7 +157,9 @@ fn take(table: &Table, records: &Records, record: &str, rows: &mut Rows) {
     for (index, cell) in cells.clone().enumerate().filter(|(_, cell)| !cell.is_empty()) {
         filled += 1;
         match table.columns.get(index) {
-            Some(Some(column)) => row[*column] = cell.strip_prefix('\'').filter(|_| needs_formula_guard(cell)).unwrap_or(cell),
+            Some(Some(column)) => {
+                row[*column] = cell.strip_prefix('\'').filter(|_| needs_formula_guard(cell)).unwrap_or(cell)
+            }
             Some(None) => {}
             None => return rows.note(NoteKind::ExtraCells, record),
         }

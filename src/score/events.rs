@@ -27,7 +27,14 @@ pub struct EventScores {
 impl EventScores {
     pub fn named(&self) -> [(&'static str, f64); 6] {
         let Self { f1, precision, recall, nmi, divergence_f1, pair_f1 } = *self;
-        [("F1", f1), ("Precision", precision), ("Recall", recall), ("NMI", nmi), ("Divergence F1", divergence_f1), ("Pair F1", pair_f1)]
+        [
+            ("F1", f1),
+            ("Precision", precision),
+            ("Recall", recall),
+            ("NMI", nmi),
+            ("Divergence F1", divergence_f1),
+            ("Pair F1", pair_f1),
+        ]
     }
 
     /// None if no photo has a true event.
@@ -128,7 +135,8 @@ mod tests {
     use super::*;
 
     fn score(photos: &[(Option<u32>, u32)]) -> EventScores {
-        EventScores::of(&photos.iter().map(|&(event, cluster)| Membership { event, cluster }).collect::<Vec<_>>()).unwrap()
+        EventScores::of(&photos.iter().map(|&(event, cluster)| Membership { event, cluster }).collect::<Vec<_>>())
+            .unwrap()
     }
 
     #[test]
@@ -149,7 +157,8 @@ mod tests {
     fn renumbering_and_reordering_change_no_score() {
         let mut random = fastrand::Rng::with_seed(1);
         let photos: Vec<_> = (0..300).map(|_| (Some(random.u32(0..20)), random.u32(0..30))).collect();
-        let renamed: Vec<_> = photos.iter().rev().map(|&(event, cluster)| (event.map(|id| 90 - id), 70 - cluster)).collect();
+        let renamed: Vec<_> =
+            photos.iter().rev().map(|&(event, cluster)| (event.map(|id| 90 - id), 70 - cluster)).collect();
         assert_eq!(score(&photos), score(&renamed));
     }
 }

@@ -73,7 +73,8 @@ impl Scores {
     pub fn of(photos: &[(Answer, Answer)], setting: Setting) -> Self {
         let has_truth = |truth: &Answer| truth.event.is_some() || !truth.photo_type.is_empty();
         let photos_scored = photos.iter().filter(|(truth, _)| has_truth(truth)).count();
-        let types: Vec<(&str, &str)> = photos.iter().map(|(truth, found)| (truth.photo_type, found.photo_type)).collect();
+        let types: Vec<(&str, &str)> =
+            photos.iter().map(|(truth, found)| (truth.photo_type, found.photo_type)).collect();
         let found_events = photos.iter().any(|(_, found)| found.event.is_some());
         Self {
             photos_scored,

@@ -44,9 +44,11 @@ impl TypeScores {
     pub fn of(photos: &[(&str, &str)]) -> Option<Self> {
         let labelled = photos.iter().copied().filter(|(truth, _)| !truth.is_empty());
         let (per_class, confusion) = score_classes(labelled.clone());
-        let event_or_not = |label| if label == NON_EVENT || label == "" { label } else { "event" };
+        let event_or_not = |label| if [NON_EVENT, ""].contains(&label) { label } else { "event" };
         let (two_classes, _) = score_classes(labelled.map(|(truth, found)| (event_or_not(truth), event_or_not(found))));
-        let mean = |classes: &[ClassScore], of: fn(&ClassScore) -> f64| classes.iter().map(of).sum::<f64>() / classes.len() as f64;
+        let mean = |classes: &[ClassScore], of: fn(&ClassScore) -> f64| {
+            classes.iter().map(of).sum::<f64>() / classes.len() as f64
+        };
         (!per_class.is_empty()).then(|| Self {
             macro_f1: mean(&per_class, |class| class.f1),
             macro_divergence_f1: mean(&per_class, |class| class.divergence_f1),
@@ -88,7 +90,8 @@ mod tests {
 
     #[test]
     fn a_class_that_is_never_predicted_scores_zero() {
-        let photos = [("concert", "concert"), ("sports", "concert"), (NON_EVENT, NON_EVENT), (NON_EVENT, ""), ("", "sports")];
+        let photos =
+            [("concert", "concert"), ("sports", "concert"), (NON_EVENT, NON_EVENT), (NON_EVENT, ""), ("", "sports")];
         let scores = TypeScores::of(&photos).unwrap();
         assert_eq!(scores.per_class.iter().map(|class| class.f1).collect::<Vec<_>>(), [2.0 / 3.0, 0.0, 2.0 / 3.0]);
         assert_eq!(scores.event_f1, (1.0 + 2.0 / 3.0) / 2.0);

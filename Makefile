@@ -1,0 +1,71 @@
+# Each target installs what it lacks under .tools/, or says what to install.
+
+TOOLS := $(CURDIR)/.tools
+NODE_BIN := $(CURDIR)/tests/e2e/node_modules/.bin
+export PATH := $(TOOLS)/bin:$(TOOLS)/conda/bin:$(PATH):$(NODE_BIN)
+
+SHARED ?= ../shared
+DATA := $(SHARED)/data
+PORT ?= 8080
+TRUNK_VERSION := 0.21.14
+BINDGEN_VERSION := $(shell sed -n 's/^wasm-bindgen = { version = "=\([0-9.]*\)".*/\1/p' Cargo.toml)
+WASM := wasm32-unknown-unknown
+NODE_MODULES := tests/e2e/node_modules/.package-lock.json
+EVENTSHED := target/release/eventshed
+
+.PHONY: serve dist test lint bench models command page-tools browser
+.NOTPARALLEL:
+
+serve: page-tools
+	env trunk serve --release --address 127.0.0.1 --port $(PORT) --serve-base / --no-autoreload --open
+
+dist: page-tools
+	env trunk build --release
+
+command:
+	cargo build --release --locked
+
+test: lint command dist browser
+	EVENTSHED_DATA=$(abspath $(DATA)) cargo test --locked -- --nocapture
+	EVENTSHED_DATA=$(abspath $(DATA)) node --test --test-concurrency=1 tests/e2e/*.test.mjs
+
+lint: page-tools $(NODE_MODULES)
+	@cargo fmt --version >/dev/null 2>&1 && cargo clippy --version >/dev/null 2>&1 || rustup component add rustfmt clippy
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --all-targets --target $(WASM) --no-default-features --features page -- -D warnings
+	$(NODE_BIN)/biome ci --error-on-warnings
+	$(NODE_BIN)/tsc --project tests/e2e
+
+bench: command dist browser $(NODE_MODULES) $(TOOLS)/python/ready
+	EVENTSHED_DATA=$(abspath $(DATA)) PYTHON=$(TOOLS)/python/bin/python node benches/all.mjs $(ONLY)
+
+models: command
+	$(EVENTSHED) train $(DATA)/sed2013-types $(DATA)/listings $(DATA)/lyon/photos.csv $(DATA)/lyon/truth.csv \
+		--out www/models/default.model
+
+page-tools:
+	@test -d "$$(rustc --print target-libdir --target $(WASM))" || rustup target add $(WASM) \
+		|| { echo "Install Rust's $(WASM) target, for example with rustup." >&2; exit 1; }
+	@trunk --version 2>/dev/null | grep -q 'trunk 0\.21\.' \
+		|| { command -v micromamba >/dev/null \
+			&& micromamba create -y -q -p $(TOOLS)/conda -c conda-forge trunk=$(TRUNK_VERSION) binaryen=121; } \
+		|| cargo install --locked --root $(TOOLS) --version $(TRUNK_VERSION) trunk
+	@wasm-bindgen --version 2>/dev/null | grep -q ' $(BINDGEN_VERSION)' \
+		|| cargo install --locked --root $(TOOLS) --version $(BINDGEN_VERSION) wasm-bindgen-cli
+	@wasm-opt --version 2>/dev/null | grep -Eq 'version 1[2-9][0-9]' \
+		|| npm install --global --prefix $(TOOLS) binaryen@121
+	@cargo fetch --locked --quiet
+
+browser:
+	@test -n "$$CHROMIUM" || command -v chromium >/dev/null \
+		|| { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -y -qq chromium; } \
+		|| { echo "Install Chromium (on Debian: sudo apt-get install chromium), or set CHROMIUM to its or Chrome's path." >&2; exit 1; }
+
+$(NODE_MODULES): tests/e2e/package-lock.json
+	npm ci --prefix tests/e2e
+
+$(TOOLS)/python/ready:
+	python3 -m venv $(TOOLS)/python
+	$(TOOLS)/python/bin/pip install --quiet lxml pandas scikit-learn
+	touch $@

@@ -1,0 +1,82 @@
+//! Small things that only a browser can do.
+
+use futures::channel::oneshot;
+use gloo::{events::EventListener, file::ObjectUrl, render::request_animation_frame, timers::callback::Timeout};
+use leptos::{prelude::*, task::spawn_local};
+use wasm_bindgen::{JsCast, closure::Closure};
+use web_sys::{Element, File, HtmlAnchorElement, ResizeObserver};
+
+use crate::{pipeline::Failure, plot::Theme};
+
+async fn next_task() {
+    let (done, waited) = oneshot::channel();
+    let _timer = Timeout::new(0, move || _ = done.send(()));
+    _ = waited.await;
+}
+
+pub async fn next_frame() {
+    let (done, waited) = oneshot::channel();
+    let _frame = request_animation_frame(move |_| _ = done.send(()));
+    _ = waited.await;
+}
+
+/// Sets a performance mark once what was just changed is on screen.
+pub fn mark_when_painted(name: &'static str) {
+    spawn_local(async move {
+        // Effects run first and ask for their frame; a task after that frame follows the paint.
+        next_task().await;
+        next_frame().await;
+        next_task().await;
+        window().performance().iter().for_each(|performance| _ = performance.mark(name));
+    });
+}
+
+pub fn save(file: File) {
+    let name = file.name();
+    let url = ObjectUrl::from(web_sys::Blob::from(file));
+    let Ok(link) = document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>) else { return };
+    link.set_href(&url);
+    link.set_download(&name);
+    link.click();
+    // The address has to outlive the start of the download.
+    Timeout::new(60_000, move || drop(url)).forget();
+}
+
+pub async fn fetch_file(url: &str, name: &str) -> Result<File, Failure> {
+    let bytes = crate::worker::fetch(url)
+        .await
+        .map_err(|cause| Failure::Other(format!("{name} could not be fetched: {cause}")))?;
+    Ok(AsRef::<File>::as_ref(&gloo::file::File::new(name, bytes.as_slice())).clone())
+}
+
+pub fn theme() -> ReadSignal<Theme> {
+    let (theme, set_theme) = signal(Theme::Light);
+    if let Ok(Some(query)) = window().match_media("(prefers-color-scheme: dark)") {
+        let asked = query.clone();
+        let follow = move || set_theme.set(if asked.matches() { Theme::Dark } else { Theme::Light });
+        follow();
+        EventListener::new(&query, "change", move |_| follow()).forget();
+    }
+    theme
+}
+
+/// Calls `changed` now, and whenever the element's size changes while the calling component lives.
+pub fn on_resize(element: &Element, changed: impl Fn() + 'static) {
+    changed();
+    let callback = Closure::<dyn Fn()>::new(changed);
+    if let Ok(observer) = ResizeObserver::new(callback.as_ref().unchecked_ref()) {
+        observer.observe(element);
+        StoredValue::new_local(Observation { observer, _callback: callback });
+    }
+}
+
+struct Observation {
+    observer: ResizeObserver,
+    _callback: Closure<dyn Fn()>,
+}
+
+impl Drop for Observation {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
+}

@@ -1,0 +1,33 @@
+//! What the page opens on.
+
+use leptos::prelude::*;
+
+use super::{
+    file_input::choose_files,
+    store::Store,
+    widgets::{Glyph, Icon, Logo},
+};
+
+#[component]
+pub fn Landing() -> impl IntoView {
+    let store = Store::current();
+    view! {
+        <main class="landing">
+            <Logo />
+            <h1>"Find the events in a heap of photos"</h1>
+            <p class="lead">
+                "eventshed groups photos into real-world events by who took them, when, where and what they wrote, and says what kind each event is."
+            </p>
+            <section class="drop-zone" aria-label="Drop zone">
+                <img src="./illustration.svg" alt="" />
+                <h2>"Drop photo metadata here"</h2>
+                <p>"XML, CSV or TSV with any of user, time, place, title and tags"</p>
+                <div class="buttons">
+                    <button class="primary" on:click=|_| choose_files()><Icon glyph=Glyph::Drop />"Choose files"</button>
+                    <button on:click=move |_| store.try_sample()>"Try a sample"</button>
+                </div>
+            </section>
+            <p class="promise"><Icon glyph=Glyph::Lock />"Everything runs on this device. Nothing is uploaded."</p>
+        </main>
+    }
+}

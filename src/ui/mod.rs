@@ -1,0 +1,21 @@
+//! The page. Components draw and ask; they work nothing out.
+
+mod app;
+mod browser;
+mod details;
+mod event_list;
+mod file_input;
+mod landing;
+mod notices;
+mod report;
+mod scores;
+mod settings;
+mod store;
+mod timeline;
+mod widgets;
+mod work;
+mod workspace;
+
+pub fn mount() {
+    leptos::mount::mount_to_body(app::App);
+}

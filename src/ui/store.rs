@@ -1,0 +1,124 @@
+//! The state that components share, and how they ask the worker about it.
+
+use std::{ops::Range, rc::Rc, sync::Arc};
+
+use futures::future::{AbortHandle, abortable};
+use leptos::{prelude::*, task::spawn_local};
+use web_sys::File;
+
+use super::browser;
+use crate::{
+    cluster::Settings,
+    pipeline::Failure,
+    plot::{Dots, Hit, Theme},
+    progress::Stage,
+    view::{Order, Overview, Rows},
+    worker::{Link, Revision, questions::Question},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Timeline,
+    Scores,
+    Files,
+}
+
+#[derive(Clone, Copy)]
+pub struct Store {
+    pub link: StoredValue<Rc<Link>, LocalStorage>,
+    pub job: StoredValue<Option<AbortHandle>>,
+    /// Being read, or waiting for the user to say how their dates run.
+    pub incoming: RwSignal<Vec<File>, LocalStorage>,
+    pub activity: RwSignal<Option<(Stage, f32)>>,
+    pub failure: RwSignal<Option<Failure>>,
+
+    pub revision: RwSignal<Revision>,
+    pub overview: RwSignal<Overview>,
+    pub dots: RwSignal<Arc<Dots>>,
+    pub rows: RwSignal<Rows>,
+    pub is_sample: RwSignal<bool>,
+
+    /// What the controls show; ahead of the overview while the worker catches up.
+    pub settings: RwSignal<Settings>,
+    pub tab: RwSignal<Tab>,
+    pub order: RwSignal<Order>,
+    pub wanted_rows: RwSignal<Range<usize>>,
+    pub selected: RwSignal<Option<u32>>,
+    pub hovered: RwSignal<Option<Hit>>,
+    pub zoom_to_selection: Trigger,
+    pub theme: ReadSignal<Theme>,
+}
+
+pub const FIRST_ROWS: Range<usize> = 0..40;
+
+impl Store {
+    pub fn new() -> Self {
+        Self {
+            link: StoredValue::new_local(Link::start()),
+            job: StoredValue::new(None),
+            incoming: RwSignal::new_local(Vec::new()),
+            activity: RwSignal::default(),
+            failure: RwSignal::default(),
+            revision: RwSignal::default(),
+            overview: RwSignal::default(),
+            dots: RwSignal::default(),
+            rows: RwSignal::default(),
+            is_sample: RwSignal::default(),
+            settings: RwSignal::default(),
+            tab: RwSignal::new(Tab::Timeline),
+            order: RwSignal::default(),
+            wanted_rows: RwSignal::new(FIRST_ROWS),
+            selected: RwSignal::default(),
+            hovered: RwSignal::default(),
+            zoom_to_selection: Trigger::new(),
+            theme: browser::theme(),
+        }
+    }
+
+    pub fn current() -> Self {
+        expect_context()
+    }
+
+    pub fn is_loaded(self) -> bool {
+        self.revision.get() != 0
+    }
+
+    pub fn is_busy(self) -> bool {
+        self.activity.with(Option::is_some)
+    }
+
+    pub fn is_reading(self) -> bool {
+        self.is_busy() && !self.incoming.with(Vec::is_empty)
+    }
+
+    /// Keeps asking `question` as it or the analysis changes. Only the latest answer is taken.
+    pub fn follow<Asked: Question + 'static>(
+        self,
+        question: impl Fn() -> Option<Asked> + 'static,
+        take: impl Fn(Option<Asked::Answer>) + Copy + 'static,
+    ) {
+        Effect::new(move || {
+            let revision = self.revision.get();
+            let Some(question) = question().filter(|_| revision != 0) else { return take(None) };
+            let link = self.link.get_value();
+            let (asking, handle) = abortable(async move {
+                match link.ask(question, revision, &[], |_, _| {}).await {
+                    Ok(reply) if self.revision.get_untracked() == revision => take(Some(reply.answer)),
+                    Ok(_) => {}
+                    Err(failure) => self.fail(failure),
+                }
+            });
+            on_cleanup(move || handle.abort());
+            spawn_local(async { _ = asking.await });
+        });
+    }
+
+    pub fn answer_to<Asked>(self, question: impl Fn() -> Option<Asked> + 'static) -> ReadSignal<Option<Asked::Answer>>
+    where
+        Asked: Question<Answer: Send + Sync> + 'static,
+    {
+        let (answer, set_answer) = signal(None);
+        self.follow(question, move |found| set_answer.set(found));
+        answer
+    }
+}

@@ -1,0 +1,185 @@
+//! What the user can set going. One job runs at a time, and the page changes only when a job succeeds.
+
+use std::sync::Arc;
+
+use futures::future::{AbortHandle, abortable};
+use leptos::{prelude::*, task::spawn_local};
+use web_sys::File;
+
+use super::{
+    browser,
+    store::{FIRST_ROWS, Store, Tab},
+};
+use crate::{
+    cluster::Settings,
+    import::{Cause, DateOrder, ImportError, Role},
+    pipeline::Failure,
+    progress::Stage,
+    view::Overview,
+    worker::{
+        Link, Reply,
+        questions::{Change, GetDots, GetResult, GetRows, Load, Question, Settle},
+    },
+};
+
+pub fn asks_date_order(failure: &Failure) -> bool {
+    matches!(failure, Failure::Import(ImportError { cause: Cause::AmbiguousDates(_), .. }))
+}
+
+impl Store {
+    /// Files dropped while others are being read join them.
+    pub fn add_files(self, files: Vec<File>) {
+        if !files.is_empty() {
+            let earlier = if untrack(|| self.is_reading()) { self.incoming.get_untracked() } else { Vec::new() };
+            self.incoming.set([earlier, files].concat());
+            self.read_incoming(None);
+        }
+    }
+
+    pub fn read_incoming(self, date_order: Option<DateOrder>) {
+        // Made-up photos are never mixed with real ones.
+        let adds = self.revision.get_untracked() != 0 && !self.is_sample.get_untracked();
+        self.start(
+            Stage::Reading,
+            async move { self.load(&self.incoming.get_untracked(), adds, date_order, false).await },
+        );
+    }
+
+    pub fn try_sample(self) {
+        self.start(Stage::Reading, async move {
+            let photos = browser::fetch_file("./sample/photos.csv", "sample-photos.csv");
+            let truth = browser::fetch_file("./sample/truth.csv", "sample-truth.csv");
+            let (photos, truth) = futures::future::try_join(photos, truth).await?;
+            self.load(&[photos, truth], false, None, true).await
+        });
+    }
+
+    pub fn change_settings(self, change: impl FnOnce(&mut Settings)) {
+        self.settings.update(change);
+        let change = Change::Settings(self.settings.get_untracked());
+        self.start(Stage::Splitting, async move {
+            self.show_events(self.ask(change, &[]).await?).await?;
+            self.find_types().await
+        });
+    }
+
+    pub fn set_role(self, file: usize, role: Role) {
+        self.start(Stage::Joining, async move {
+            self.show(self.ask(Change::Role { file, role }, &[]).await?);
+            self.tab.set(Tab::Scores);
+            self.find_types().await
+        });
+    }
+
+    pub fn download_result(self) {
+        self.start(Stage::Writing, async move {
+            if !self.overview.read_untracked().has_types {
+                self.find_types().await?;
+            }
+            self.ask(GetResult, &[]).await?.files.into_iter().for_each(browser::save);
+            Ok(())
+        });
+    }
+
+    pub fn cancel(self) {
+        self.job.write_value().take().iter().for_each(AbortHandle::abort);
+        self.activity.set(None);
+        self.settings.set(self.overview.read_untracked().settings);
+    }
+
+    /// A new worker, since the old one's memory would never shrink.
+    pub fn start_over(self) {
+        self.revision.set(0);
+        self.overview.set(Overview::default());
+        self.cancel();
+        self.link.set_value(Link::start());
+        self.failure.set(None);
+        self.is_sample.set(false);
+    }
+
+    pub fn fail(self, failure: Failure) {
+        if self.link.read_value().is_dead() {
+            self.start_over();
+        }
+        if !matches!(failure, Failure::Cancelled(_)) {
+            self.failure.set(Some(failure));
+        }
+    }
+
+    fn start(self, stage: Stage, work: impl Future<Output = Result<(), Failure>> + 'static) {
+        let (job, handle) = abortable(async move {
+            let outcome = work.await;
+            self.cancel();
+            if !outcome.as_ref().is_err_and(asks_date_order) {
+                self.incoming.set(Vec::new());
+            }
+            outcome.unwrap_or_else(|failure| self.fail(failure));
+        });
+        self.job.write_value().replace(handle).iter().for_each(AbortHandle::abort);
+        if stage != Stage::Reading {
+            self.incoming.set(Vec::new());
+        }
+        self.failure.set(None);
+        self.activity.set(Some((stage, 0.0)));
+        spawn_local(async { _ = job.await });
+    }
+
+    async fn ask<Asked: Question>(self, question: Asked, files: &[File]) -> Result<Reply<Asked::Answer>, Failure> {
+        let on_progress = move |stage, fraction| self.activity.set(Some((stage, fraction)));
+        self.link.get_value().ask(question, self.revision.get_untracked(), files, on_progress).await
+    }
+
+    async fn load(
+        self,
+        files: &[File],
+        adds: bool,
+        date_order: Option<DateOrder>,
+        is_sample: bool,
+    ) -> Result<(), Failure> {
+        let had_truth = adds && self.overview.read_untracked().truth().is_some();
+        let reply =
+            self.ask(Load { adds, date_order, settings: self.overview.read_untracked().settings }, files).await?;
+        let only_adds_truth = adds && !had_truth && reply.answer.truth().is_some() && reply.answer.has_types;
+        self.show_events(reply).await?;
+        self.incoming.set(Vec::new());
+        self.is_sample.set(is_sample);
+        self.tab.set(if only_adds_truth { Tab::Scores } else { Tab::Timeline });
+        self.find_types().await
+    }
+
+    /// Fetches what the first paint needs, and then changes everything at once.
+    async fn show_events(self, reply: Reply<Overview>) -> Result<(), Failure> {
+        let link = self.link.get_value();
+        let dots = link.ask(GetDots, reply.revision, &[], |_, _| {});
+        let rows = link.ask(GetRows(self.order.get_untracked(), FIRST_ROWS), reply.revision, &[], |_, _| {});
+        let (dots, rows) = futures::future::try_join(dots, rows).await?;
+        self.selected.set(None);
+        self.hovered.set(None);
+        self.dots.set(Arc::new(dots.answer));
+        self.wanted_rows.set(FIRST_ROWS);
+        self.rows.set(rows.answer);
+        self.show(reply);
+        browser::mark_when_painted("events-shown");
+        Ok(())
+    }
+
+    async fn find_types(self) -> Result<(), Failure> {
+        if !self.overview.read_untracked().has_types {
+            // The worker answers in turn, so the first paint's questions go before this long one.
+            leptos::task::tick().await;
+            let reply = self.ask(Change::FindTypes, &[]).await?;
+            let rows = GetRows(self.order.get_untracked(), self.wanted_rows.get_untracked());
+            self.rows.set(self.link.get_value().ask(rows, reply.revision, &[], |_, _| {}).await?.answer);
+            self.show(reply);
+        }
+        browser::mark_when_painted("types-shown");
+        Ok(())
+    }
+
+    fn show(self, Reply { answer, revision, .. }: Reply<Overview>) {
+        self.overview.set(answer);
+        self.revision.set(revision);
+        let link = self.link.get_value();
+        spawn_local(async move { _ = link.ask(Settle, revision, &[], |_, _| {}).await });
+    }
+}

@@ -1,0 +1,97 @@
+//! The event list.
+
+use std::{cmp::Reverse, ops::Range};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    collection::{Span, Tally},
+    event,
+    pipeline::Analysis,
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Order {
+    #[default]
+    Users,
+    Photos,
+    Date,
+}
+
+impl Order {
+    pub const ALL: [Self; 3] = [Self::Users, Self::Photos, Self::Date];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Users => "Most users",
+            Self::Photos => "Most photos",
+            Self::Date => "By date",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct EventRow {
+    pub event: u32,
+    pub name: String,
+    /// None until types are found.
+    pub event_type: Option<String>,
+    pub span: Option<Span>,
+    pub photos: usize,
+    pub users: usize,
+}
+
+impl EventRow {
+    pub fn of(analysis: &Analysis, event: u32, tally: &mut Tally) -> Self {
+        let facts = &analysis.events.list[event as usize];
+        Self {
+            event,
+            name: event::name(analysis.photos(), &analysis.events, event, tally),
+            event_type: analysis.types.as_ref().map(|types| types.of_event(event).to_owned()),
+            span: facts.span,
+            photos: analysis.events.members.get(event).len(),
+            users: facts.users as usize,
+        }
+    }
+}
+
+/// Some neighbouring rows of a listing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rows {
+    pub total: usize,
+    pub first: usize,
+    pub rows: Vec<EventRow>,
+}
+
+pub struct Listing {
+    pub order: Order,
+    events: Vec<u32>,
+}
+
+impl Listing {
+    pub fn of(analysis: &Analysis, order: Order) -> Self {
+        let all = &analysis.events;
+        let mut events: Vec<u32> = (0..all.list.len() as u32).collect();
+        match order {
+            Order::Users => {
+                events.sort_by_key(|&event| Reverse((all.list[event as usize].users, all.members.get(event).len())))
+            }
+            Order::Photos => events.sort_by_key(|&event| Reverse(all.members.get(event).len())),
+            Order::Date => {}
+        }
+        Self { order, events }
+    }
+
+    pub fn rows(&self, analysis: &Analysis, wanted: Range<usize>) -> Rows {
+        let (events, mut tally) = (self.events.iter().skip(wanted.start).take(wanted.len()), Tally::default());
+        Rows {
+            total: self.events.len(),
+            first: wanted.start,
+            rows: events.map(|&event| EventRow::of(analysis, event, &mut tally)).collect(),
+        }
+    }
+
+    pub fn position(&self, event: u32) -> Option<usize> {
+        self.events.iter().position(|&own| own == event)
+    }
+}

@@ -1,0 +1,81 @@
+//! What a worker keeps between questions.
+
+use std::{cell::RefCell, rc::Rc};
+
+use web_sys::File;
+
+use super::{message::Revision, serve::Reporter};
+use crate::{
+    classify::TextModel,
+    pipeline::{Analysis, Failure},
+    progress::Cancelled,
+    view::{Listing, Order, Overview},
+};
+
+const MODEL_URL: &str = "./models/default.model";
+
+struct State {
+    revision: Revision,
+    analysis: Rc<Analysis>,
+    listing: RefCell<Option<Rc<Listing>>>,
+}
+
+#[derive(Default)]
+pub struct Desk {
+    shown: RefCell<Option<Rc<State>>>,
+    /// The newest result, until the page moves to it.
+    offered: RefCell<Option<Rc<State>>>,
+    model: RefCell<Option<Rc<TextModel>>>,
+}
+
+/// One question being answered.
+pub struct Call {
+    desk: Rc<Desk>,
+    number: u32,
+    state: Option<Rc<State>>,
+    pub files: Vec<File>,
+    pub files_out: RefCell<Vec<File>>,
+    pub progress: Reporter,
+}
+
+impl Call {
+    pub fn new(desk: Rc<Desk>, number: u32, about: Revision, files: Vec<File>, progress: Reporter) -> Self {
+        let known = [&desk.shown, &desk.offered].map(|state| state.borrow().clone());
+        let state = known.into_iter().flatten().find(|state| state.revision == about);
+        Self { desk, number, state, files, files_out: RefCell::default(), progress }
+    }
+
+    /// A question about a revision that is gone has been overtaken, and nobody waits for its answer.
+    pub fn analysis(&self) -> Result<&Analysis, Cancelled> {
+        self.state.as_ref().map(|state| &*state.analysis).ok_or(Cancelled)
+    }
+
+    pub fn listing(&self, order: Order) -> Result<Rc<Listing>, Cancelled> {
+        let state = self.state.as_ref().ok_or(Cancelled)?;
+        let mut kept = state.listing.borrow_mut();
+        kept.take_if(|listing| listing.order != order);
+        Ok(kept.get_or_insert_with(|| Rc::new(Listing::of(&state.analysis, order))).clone())
+    }
+
+    pub fn offer(&self, analysis: Analysis) -> Overview {
+        let overview = Overview::of(&analysis);
+        let state = State { revision: self.number, analysis: Rc::new(analysis), listing: RefCell::default() };
+        self.desk.offered.replace(Some(Rc::new(state)));
+        overview
+    }
+
+    /// The page shows the revision that this call is about, so the one before it can go.
+    pub fn settle(&self) {
+        self.desk.shown.replace(self.state.clone());
+    }
+
+    pub async fn model(&self) -> Result<Rc<TextModel>, Failure> {
+        if let Some(model) = self.desk.model.borrow().clone() {
+            return Ok(model);
+        }
+        let failed = |cause: String| Failure::Other(format!("The model that finds types could not be loaded: {cause}"));
+        let bytes = super::fetch(MODEL_URL).await.map_err(failed)?;
+        let model = Rc::new(TextModel::from_bytes(&bytes).map_err(|error| failed(error.to_string()))?);
+        Ok(self.desk.model.borrow_mut().insert(model).clone())
+    }
+}

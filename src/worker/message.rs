@@ -1,0 +1,81 @@
+//! What crosses between threads.
+
+use js_sys::{Array, Uint8Array};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::File;
+
+use super::questions::Request;
+use crate::{pipeline::Failure, progress::Stage};
+
+/// Names one state of a worker's analysis: the number of the question that made it, or 0 for none.
+///
+/// Each question says which revision it is about. The worker gives up its old state only when the page has settled
+/// on the new one, so the two agree even if Cancel and an answer cross on the way.
+pub type Revision = u32;
+
+#[derive(Serialize, Deserialize)]
+pub enum ToWorker {
+    Ask { number: u32, about: Revision, request: Request },
+    Cancel { number: u32 },
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum FromWorker {
+    Ready,
+    Progress {
+        number: u32,
+        stage: Stage,
+        fraction: f32,
+    },
+    /// On success the answer follows, in the same bytes.
+    Done {
+        number: u32,
+        failure: Option<Failure>,
+    },
+    Crashed(String),
+}
+
+/// Messages travel as postcard, which is many times quicker than a JavaScript value for each number. Files cannot,
+/// so they ride beside it.
+#[derive(Serialize, Deserialize)]
+struct Envelope {
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    bytes: Uint8Array,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    files: Array,
+}
+
+pub struct Received<Message> {
+    pub message: Message,
+    /// The bytes after the message.
+    pub rest: Vec<u8>,
+    pub files: Vec<File>,
+}
+
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("plain data always serialises")
+}
+
+/// The value to post, and its list of things to transfer.
+pub fn seal(bytes: &[u8], files: &[File]) -> (JsValue, Array) {
+    let envelope = Envelope { bytes: Uint8Array::from(bytes), files: files.iter().collect() };
+    (
+        serde_wasm_bindgen::to_value(&envelope).expect("both fields are JavaScript values"),
+        Array::of1(&envelope.bytes.buffer()),
+    )
+}
+
+/// None if the other side is of another release.
+pub fn open<Message: DeserializeOwned>(posted: JsValue) -> Option<Received<Message>> {
+    let envelope: Envelope = serde_wasm_bindgen::from_value(posted).ok()?;
+    let mut bytes = envelope.bytes.to_vec();
+    let (message, rest) = postcard::take_from_bytes(&bytes).ok()?;
+    bytes.drain(..bytes.len() - rest.len());
+    Some(Received { message, rest: bytes, files: envelope.files.iter().map(JsCast::unchecked_into).collect() })
+}
+
+pub fn describe(error: &JsValue) -> String {
+    let message = error.dyn_ref::<js_sys::Error>().map(|error| error.message().into());
+    message.or_else(|| error.as_string()).unwrap_or_else(|| "no reason given".to_owned())
+}

@@ -1,0 +1,215 @@
+//! Everything that a worker can be asked, each with the type of its answer.
+
+use std::ops::Range;
+
+use js_sys::{Array, Uint8Array};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use web_sys::{Blob, File};
+
+use super::{
+    desk::Call,
+    message::{describe, encode},
+    pool::{DroppedFile, Pool},
+};
+use crate::{
+    cluster::Settings,
+    import::{self, Cause, DateOrder, Job, Library, Piece, Role},
+    pipeline::{self, Analysis, Failure},
+    plot::{Dots, Hit},
+    score::{Scores, Setting},
+    view::{EventDetails, EventRow, Order, Overview, PhotoCard, Rows},
+};
+
+pub trait Question: Into<Request> {
+    type Answer: Serialize + DeserializeOwned;
+
+    fn answer(self, call: &Call) -> impl Future<Output = Result<Self::Answer, Failure>>;
+}
+
+macro_rules! requests {
+    ($($question:ident),* $(,)?) => {
+        #[derive(Serialize, Deserialize)]
+        pub enum Request {
+            $($question($question)),*
+        }
+
+        $(impl From<$question> for Request {
+            fn from(question: $question) -> Self {
+                Self::$question(question)
+            }
+        })*
+
+        impl Request {
+            pub(super) async fn answer(self, call: &Call) -> Result<Vec<u8>, Failure> {
+                match self {
+                    $(Self::$question(question) => Ok(encode(&question.answer(call).await?))),*
+                }
+            }
+        }
+    };
+}
+
+requests!(ParsePiece, Load, Change, Settle, GetDots, GetRows, FindRow, GetDetails, GetPhoto, GetScores, GetResult);
+
+#[derive(Serialize, Deserialize)]
+pub struct ParsePiece(pub Job);
+
+impl Question for ParsePiece {
+    type Answer = Result<Piece, Cause>;
+
+    async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
+        Ok(import::read_piece(&DroppedFile::new(&call.files[0], &Pool::default()), self.0).await)
+    }
+}
+
+/// Reads the files sent with it.
+#[derive(Serialize, Deserialize)]
+pub struct Load {
+    /// Otherwise they replace what is loaded.
+    pub adds: bool,
+    pub date_order: Option<DateOrder>,
+    pub settings: Settings,
+}
+
+impl Question for Load {
+    type Answer = Overview;
+
+    async fn answer(self, call: &Call) -> Result<Overview, Failure> {
+        let (before, empty) = (self.adds.then(|| call.analysis()).transpose()?, Library::default());
+        let library = {
+            let pool = Pool::default();
+            let files: Vec<_> = call.files.iter().map(|file| DroppedFile::new(file, &pool)).collect();
+            pipeline::import(before.map_or(&empty, |before| &before.library), &files, self.date_order, &call.progress)
+                .await?
+        };
+        Ok(call.offer(match before {
+            Some(before) => before.with_library(library, &call.progress).await?,
+            None => Analysis::new(library, self.settings, &call.progress).await?,
+        }))
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Change {
+    Settings(Settings),
+    FindTypes,
+    Role { file: usize, role: Role },
+}
+
+impl Question for Change {
+    type Answer = Overview;
+
+    async fn answer(self, call: &Call) -> Result<Overview, Failure> {
+        let (before, progress) = (call.analysis()?, &call.progress);
+        Ok(call.offer(match self {
+            Self::Settings(settings) => before.with_settings(settings, progress).await?,
+            Self::FindTypes => before.with_types(&*call.model().await?, progress).await?,
+            Self::Role { file, role } => {
+                let mut library = before.library.clone();
+                library.set_role(file, role);
+                before.with_library(library, progress).await?
+            }
+        }))
+    }
+}
+
+/// Says that the page has moved to the revision that this is about.
+#[derive(Serialize, Deserialize)]
+pub struct Settle;
+
+impl Question for Settle {
+    type Answer = ();
+
+    async fn answer(self, call: &Call) -> Result<(), Failure> {
+        call.settle();
+        Ok(())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GetDots;
+
+impl Question for GetDots {
+    type Answer = Dots;
+
+    async fn answer(self, call: &Call) -> Result<Dots, Failure> {
+        let analysis = call.analysis()?;
+        Ok(Dots::of(analysis.photos(), &analysis.image, &analysis.events))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GetRows(pub Order, pub Range<usize>);
+
+impl Question for GetRows {
+    type Answer = Rows;
+
+    async fn answer(self, call: &Call) -> Result<Rows, Failure> {
+        Ok(call.listing(self.0)?.rows(call.analysis()?, self.1))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FindRow(pub Order, pub u32);
+
+impl Question for FindRow {
+    type Answer = Option<usize>;
+
+    async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
+        Ok(call.listing(self.0)?.position(self.1))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GetDetails(pub u32);
+
+impl Question for GetDetails {
+    type Answer = EventDetails;
+
+    async fn answer(self, call: &Call) -> Result<EventDetails, Failure> {
+        Ok(EventDetails::of(call.analysis()?, self.0))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GetPhoto(pub Hit);
+
+impl Question for GetPhoto {
+    type Answer = (PhotoCard, EventRow);
+
+    async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
+        Ok(PhotoCard::at(call.analysis()?, self.0))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GetScores(pub Setting);
+
+impl Question for GetScores {
+    type Answer = Option<Scores>;
+
+    async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
+        Ok(call.analysis()?.scores(self.0))
+    }
+}
+
+/// The result table comes back as a file.
+#[derive(Serialize, Deserialize)]
+pub struct GetResult;
+
+impl Question for GetResult {
+    type Answer = ();
+
+    async fn answer(self, call: &Call) -> Result<(), Failure> {
+        let failed = |error| Failure::Other(format!("The file could not be made: {}", describe(&error)));
+        let parts = Array::new();
+        let keep = |chunk: &[u8]| {
+            parts
+                .push(&Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(chunk))).map_err(failed)?.into());
+            Ok::<(), Failure>(())
+        };
+        call.analysis()?.write_result(keep, &call.progress).await?;
+        call.files_out.borrow_mut().push(File::new_with_blob_sequence(&parts, "eventshed-result.csv").map_err(failed)?);
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! The answering end of a worker.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    rc::Rc,
+};
+
+use futures::future::{AbortHandle, abortable};
+use gloo::events::EventListener;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{DedicatedWorkerGlobalScope, File, MessageChannel, MessageEvent, PromiseRejectionEvent};
+
+use super::{
+    desk::{Call, Desk},
+    message::{self, FromWorker, Received, ToWorker},
+};
+use crate::progress::{Cancelled, Progress, Stage};
+
+const MILLISECONDS_BETWEEN_PAUSES: f64 = 30.0;
+
+pub fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn post(bytes: &[u8], files: &[File]) {
+    let (value, transfer) = message::seal(bytes, files);
+    scope().post_message_with_transfer(&value, &transfer).expect("bytes and files can be posted");
+}
+
+fn tell(message: &FromWorker) {
+    post(&message::encode(message), &[]);
+}
+
+pub fn serve() {
+    std::panic::set_hook(Box::new(|panic| tell(&FromWorker::Crashed(panic.to_string()))));
+    // Running out of memory traps without a panic, and a trap inside a future raises no error event.
+    let on_trap = |event: &web_sys::Event| {
+        let reason = message::describe(&event.unchecked_ref::<PromiseRejectionEvent>().reason());
+        tell(&FromWorker::Crashed(format!("it may have run out of memory ({reason})")));
+    };
+    EventListener::new(&scope(), "unhandledrejection", on_trap).forget();
+    let desk = Rc::new(Desk::default());
+    let running: Rc<RefCell<BTreeMap<u32, AbortHandle>>> = Rc::default();
+    let on_message = move |event: &web_sys::Event| {
+        let received = message::open(event.unchecked_ref::<MessageEvent>().data());
+        match received.expect("the page is of another release; reload it") {
+            Received { message: ToWorker::Cancel { number }, .. } => {
+                running.borrow_mut().remove(&number).iter().for_each(AbortHandle::abort)
+            }
+            Received { message: ToWorker::Ask { number, about, request }, files, .. } => {
+                let progress = Reporter { number, last_pause: Cell::new(js_sys::Date::now()), stage: Cell::new(None) };
+                let call = Call::new(desk.clone(), number, about, files, progress);
+                let (work, handle) = abortable(async move {
+                    let answer = request.answer(&call).await;
+                    let done = message::encode(&FromWorker::Done { number, failure: answer.as_ref().err().cloned() });
+                    post(&[done, answer.unwrap_or_default()].concat(), &call.files_out.take());
+                });
+                running.borrow_mut().insert(number, handle);
+                let running = running.clone();
+                spawn_local(async move {
+                    _ = work.await;
+                    running.borrow_mut().remove(&number);
+                });
+            }
+        }
+    };
+    EventListener::new(&scope(), "message", on_message).forget();
+    tell(&FromWorker::Ready);
+}
+
+/// Cancelled work is dropped at one of its pauses.
+pub struct Reporter {
+    number: u32,
+    last_pause: Cell<f64>,
+    stage: Cell<Option<Stage>>,
+}
+
+impl Progress for Reporter {
+    async fn report(&self, stage: Stage, fraction: f32) -> Result<(), Cancelled> {
+        let is_due = js_sys::Date::now() - self.last_pause.get() > MILLISECONDS_BETWEEN_PAUSES;
+        if self.stage.replace(Some(stage)) != Some(stage) || is_due {
+            tell(&FromWorker::Progress { number: self.number, stage, fraction });
+        }
+        if is_due {
+            let_messages_in().await;
+            self.last_pause.set(js_sys::Date::now());
+        }
+        Ok(())
+    }
+}
+
+/// A timer would do, but browsers slow timers down.
+async fn let_messages_in() {
+    let Ok(channel) = MessageChannel::new() else { return };
+    let arrival = js_sys::Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+    if channel.port2().post_message(&JsValue::NULL).is_ok() {
+        _ = JsFuture::from(arrival).await;
+    }
+    channel.port1().close();
+}

@@ -1,0 +1,75 @@
+use std::{
+    path::{Path, PathBuf},
+    process::{Command, Output},
+};
+
+use eventshed::{
+    classify::TextModel,
+    cluster::Settings,
+    import::{Library, MemoryFile},
+    pipeline::{self, Analysis, Failure},
+    progress::Unwatched,
+};
+use futures::executor::block_on;
+
+pub const SAMPLE: &str = include_str!("../../www/sample/photos.csv");
+
+pub fn add(library: &Library, files: &[(&str, &str)]) -> Result<Library, Failure> {
+    let files: Vec<_> = files.iter().map(|(name, text)| MemoryFile::new(name, *text)).collect();
+    block_on(pipeline::import(library, &files, None, &Unwatched))
+}
+
+pub fn load(text: &str) -> Library {
+    add(&Library::default(), &[("photos", text)]).unwrap()
+}
+
+pub fn analyse(library: Library, settings: Settings) -> Analysis {
+    let model = TextModel::from_bytes(include_bytes!("../../www/models/default.model")).unwrap();
+    block_on(async { Analysis::new(library, settings, &Unwatched).await?.with_types(&model, &Unwatched).await })
+        .unwrap()
+}
+
+pub fn result_table(analysis: &Analysis) -> String {
+    let mut bytes = Vec::new();
+    let keep = |chunk: &[u8]| {
+        bytes.extend(chunk);
+        Ok::<(), Failure>(())
+    };
+    block_on(analysis.write_result(keep, &Unwatched)).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+/// The reference data, or None after saying that the test is skipped.
+pub fn reference_data() -> Option<PathBuf> {
+    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
+    let folder = std::env::var_os("EVENTSHED_DATA").map_or(beside, PathBuf::from);
+    if !folder.is_dir() {
+        eprintln!(
+            "{} skipped: no reference data in {}",
+            std::thread::current().name().unwrap_or("test"),
+            folder.display()
+        );
+    }
+    folder.is_dir().then_some(folder)
+}
+
+/// Runs the command in `folder`. Arguments are separated by spaces.
+pub fn eventshed(folder: &Path, arguments: &str) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_eventshed")).current_dir(folder).args(arguments.split(' ')).output().unwrap()
+}
+
+pub fn succeeds(folder: &Path, arguments: &str) -> String {
+    let output = eventshed(folder, arguments);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+pub fn json(folder: &Path, arguments: &str) -> serde_json::Value {
+    serde_json::from_str(&succeeds(folder, &format!("{arguments} --json"))).unwrap()
+}
+
+pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    folder
+}

@@ -1,0 +1,130 @@
+// The page object: the page as a user meets it.
+
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Locator} Locator */
+/** @typedef {import("playwright-core").Browser} Browser */
+
+/** @returns {Promise<Browser>} */
+export function launchChromium() {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+}
+
+export class App {
+  /** @type {string[]} */
+  requests = [];
+  /** @type {Error[]} */
+  errors = [];
+
+  /** @param {import("playwright-core").Page} page */
+  constructor(page) {
+    this.page = page;
+    this.rows = page.getByRole("listbox", { name: "Events" }).getByRole("option");
+    this.heading = page.getByRole("region", { name: "Events" }).getByRole("heading");
+    this.summary = page.locator(".summary");
+    this.canvas = page.getByRole("img", { name: "User-time image" });
+    this.details = page.getByRole("region", { name: "Selected event" });
+    this.alert = page.getByRole("alert");
+    page.context().on("request", (request) => this.requests.push(request.url()));
+    page.on("pageerror", (error) => this.errors.push(error));
+  }
+
+  /**
+   * Opens the page in a fresh profile.
+   * @param {Browser} browser
+   * @param {string} url
+   * @param {import("playwright-core").BrowserContextOptions} [options]
+   * @returns {Promise<App>}
+   */
+  static async open(browser, url, options = {}) {
+    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+    const app = new App(await context.newPage());
+    await app.page.goto(url);
+    await app.button("Try a sample").waitFor();
+    return app;
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Locator}
+   */
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Promise<Locator>} The tab's panel.
+   */
+  async tab(name) {
+    await this.page.getByRole("tab", { name }).click();
+    return this.page.getByRole("tabpanel");
+  }
+
+  /**
+   * Does something, and waits until its events have their types.
+   * @param {() => Promise<unknown>} action
+   * @returns {Promise<void>}
+   */
+  async finish(action) {
+    await this.page.evaluate(() => performance.clearMarks());
+    await action();
+    const isDone = () => performance.getEntriesByName("types-shown").length > 0;
+    await this.page.waitForFunction(isDone, undefined, { polling: 50, timeout: 300_000 });
+  }
+
+  /**
+   * @param {...string} paths
+   * @returns {Promise<void>}
+   */
+  choose(...paths) {
+    return this.page.locator("input[type=file][multiple]").first().setInputFiles(paths);
+  }
+
+  /**
+   * @param {...string} paths
+   * @returns {Promise<void>}
+   */
+  load(...paths) {
+    return this.finish(() => this.choose(...paths));
+  }
+
+  /** @returns {Promise<void>} */
+  trySample() {
+    return this.finish(() => this.button("Try a sample").click());
+  }
+
+  /**
+   * Drags files from the desktop onto the page.
+   * @param {...string} files
+   * @returns {Promise<void>}
+   */
+  async drop(...files) {
+    const devtools = await this.page.context().newCDPSession(this.page);
+    for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+      const data = { items: [], files, dragOperationsMask: 1 };
+      await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+    }
+  }
+
+  /**
+   * @param {string} [button]
+   * @returns {Promise<Buffer>}
+   */
+  async download(button = "Download CSV") {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
+    return readFile(await download.path());
+  }
+
+  /** @returns {Promise<string>} The UT-image once pending frames are drawn. */
+  picture() {
+    return this.canvas.evaluate(async (canvas) => {
+      await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+      return /** @type {HTMLCanvasElement} */ (canvas).toDataURL();
+    });
+  }
+}

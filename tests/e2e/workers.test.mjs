@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { pageTest } from "./support/harness.mjs";
+import { largeTable, SMALL } from "./support/made-up.mjs";
+
+for (const missing of ["worker_loader.js", "worker_bg.wasm"]) {
+  pageTest(
+    `without ${missing} the page says so, and works once it is back`,
+    async (app, site) => {
+      await app.choose(SMALL);
+      assert.match(await app.alert.innerText(), /worker could not start/);
+      site.missing.clear();
+      await app.load(SMALL);
+      assert.equal(await app.heading.innerText(), "2 events");
+    },
+    { missing },
+  );
+}
+
+pageTest(
+  "without the model the events still show, with a message",
+  async (app) => {
+    await app.choose(SMALL);
+    assert.match(await app.alert.innerText(), /model .* could not be loaded: the server answered 404/);
+    assert.equal(await app.rows.count(), 2);
+  },
+  { missing: "models/default.model" },
+);
+
+pageTest("a parser that cannot start fails only its file", async (app, site) => {
+  await app.load(SMALL);
+  site.missing.add("worker_bg.wasm");
+  await app.choose(largeTable(50_000));
+  assert.match(await app.alert.innerText(), /large-50000\.csv: cannot be read: A background worker could not start/);
+  assert.equal((await app.download()).toString().trim().split("\n").length, 5);
+  app.errors.length = 0;
+});
+
+pageTest("a worker that crashes gives a message and a usable page", async (app) => {
+  await app.load(SMALL);
+  await app.page.workers()[0].evaluate(() => void Promise.reject(new WebAssembly.RuntimeError("unreachable")));
+  await app.rows.first().click();
+  assert.match(await app.alert.innerText(), /worker stopped: it may have run out of memory/);
+  await app.load(SMALL);
+  assert.equal(await app.heading.innerText(), "2 events");
+  app.errors.length = 0;
+});
+
+pageTest("a worker that vanishes without a word is noticed", async (app) => {
+  await app.page.clock.install();
+  await app.page.reload();
+  await app.load(SMALL);
+  const [worker] = app.page.workers();
+  await Promise.all([worker.waitForEvent("close"), worker.evaluate(() => void setTimeout(() => self.close()))]);
+  await app.choose(SMALL);
+  await app.button("Cancel").waitFor();
+  await app.page.clock.runFor(62_000);
+  assert.match(await app.alert.innerText(), /has not answered for a minute/);
+});
