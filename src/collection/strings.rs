@@ -21,6 +21,7 @@ impl Strings {
         self.ends.push(self.text.len() as u32);
     }
 
+    #[inline]
     pub fn get(&self, index: u32) -> &str {
         let index = index as usize;
         let start = if index == 0 { 0 } else { self.ends[index - 1] };

@@ -44,6 +44,12 @@ pub(super) struct Window<'a> {
     pub is_last: bool,
 }
 
+impl Window<'_> {
+    pub fn after_blanks(&self, offset: usize) -> usize {
+        self.text.len() - self.text[offset..].trim_ascii_start().len()
+    }
+}
+
 /// Each holds an offset in the window.
 pub(super) enum Stop {
     NeedsMore(usize),

@@ -1,5 +1,7 @@
 //! The XML of the MediaEval Social Event Detection task: `<photo>` elements, with fields as attributes or children.
 
+use std::io::BufRead;
+
 use quick_xml::{
     Reader,
     escape::resolve_xml_entity,
@@ -36,21 +38,24 @@ pub fn read(window: &Window, rows: &mut Rows) -> Result<usize, Stop> {
     let mut photo = PhotoElement::default();
     let mut photo_start = 0;
     loop {
-        let at = reader.buffer_position() as usize;
-        let fault = |cause: String| Stop::Fault(at, Cause::Xml(cause));
+        // Indentation would double the number of events.
+        reader.config_mut().trim_text_start = !photo.wants_text();
+        let before = reader.buffer_position() as usize;
+        let fault = |cause: String| Stop::Fault(window.after_blanks(before), Cause::Xml(cause));
         let event = match reader.read_event() {
             Ok(Event::Eof) | Err(quick_xml::Error::Syntax(_)) if !window.is_last => {
                 return Err(Stop::NeedsMore(photo_start));
             }
-            Ok(Event::Eof) if photo.open.is_empty() => return Ok(at),
-            Ok(Event::Eof) => return Err(Stop::Fault(at, Cause::Truncated)),
-            Err(_) if !window.text[at..].contains('>') => return Err(Stop::Fault(at, Cause::Truncated)),
+            Ok(Event::Eof) if photo.open.is_empty() => return Ok(window.text.len()),
+            Ok(Event::Eof) => return Err(Stop::Fault(before, Cause::Truncated)),
+            Err(_) if !window.text[before..].contains('>') => return Err(Stop::Fault(before, Cause::Truncated)),
             other => other.map_err(|error| fault(error.to_string()))?,
         };
-        let is_inside = !photo.open.is_empty();
+        let (after, is_inside) = (reader.buffer_position() as usize, !photo.open.is_empty());
         match &event {
             Event::Start(tag) | Event::Empty(tag) => {
                 let is_empty = matches!(event, Event::Empty(_));
+                let at = after - tag.len() - if is_empty { "</>".len() } else { "<>".len() };
                 let name = &window.text[at + 1..at + 1 + tag.name().0.len()];
                 match (is_photo(name.as_bytes()), is_inside) {
                     (true, true) => return Err(fault("a <photo> begins before the last one has ended".into())),
@@ -65,9 +70,14 @@ pub fn read(window: &Window, rows: &mut Rows) -> Result<usize, Stop> {
                 photo.open(name, tag).map_err(fault)?;
                 if is_empty {
                     photo.close(name).map_err(fault)?;
+                } else if let Some(length) = photo.repeated_tags(window.text, after) {
+                    reader.stream().consume(length);
                 }
             }
-            Event::End(tag) if is_inside => photo.close(tag.name().0).map_err(fault)?,
+            Event::End(tag) if is_inside => {
+                photo.remember_tags(window.text, after - tag.len() - "</>".len());
+                photo.close(tag.name().0).map_err(fault)?;
+            }
             Event::End(_) => {
                 rows.piece.open_elements -= 1;
                 continue;
@@ -91,6 +101,10 @@ struct PhotoElement<'a> {
     /// The open elements, each with the field that its text goes to.
     open: Vec<(&'a str, Option<Column>)>,
     names: KnownNames,
+    /// Where the content of `<tags>` began, while it is being parsed.
+    tags_start: Option<usize>,
+    /// The content of the last `<tags>`, and the tags that it gave.
+    last_tags: (&'a str, String),
 }
 
 impl<'a> PhotoElement<'a> {
@@ -114,7 +128,7 @@ impl<'a> PhotoElement<'a> {
             let value = &mut self.fields[column as usize];
             if value.is_empty() && (is_root || matches!(column, Column::Lat | Column::Lon)) {
                 // An entity that XML does not define, or a bare `&`, is text.
-                value.push_str(&quick_xml::escape::unescape(&attribute.value).unwrap_or(attribute.value.clone()));
+                value.push_str(quick_xml::escape::unescape(&attribute.value).as_deref().unwrap_or(&attribute.value));
             }
         }
         Ok(())
@@ -130,6 +144,35 @@ impl<'a> PhotoElement<'a> {
                 Ok(())
             }
             _ => Ok(()),
+        }
+    }
+
+    fn wants_text(&self) -> bool {
+        let has_begun = |field: Column| field != Column::Tags || !self.fields[field as usize].is_empty();
+        self.open.last().and_then(|&(_, field)| field).is_some_and(has_begun)
+    }
+
+    /// Tags are most of a file's markup, and neighbours mostly share them. If a `<tags>` opened just before `at` and
+    /// repeats the last one, this takes its tags and gives the length to pass over.
+    fn repeated_tags(&mut self, text: &str, at: usize) -> Option<usize> {
+        let tags = &mut self.fields[Column::Tag as usize];
+        if !matches!(self.open[..], [_, (_, Some(Column::Tags))]) || !tags.is_empty() {
+            return None;
+        }
+        let (markup, last) = &self.last_tags;
+        if text[at..].strip_prefix(markup).is_some_and(|rest| rest.starts_with("</")) {
+            tags.push_str(last);
+            return Some(markup.len());
+        }
+        self.tags_start = Some(at);
+        None
+    }
+
+    fn remember_tags(&mut self, text: &'a str, end: usize) {
+        let start = self.tags_start.take_if(|_| self.open.len() == 2);
+        if let Some(start) = start.filter(|_| self.fields[Column::Tags as usize].is_empty()) {
+            self.last_tags.0 = &text[start..end];
+            self.last_tags.1.clone_from(&self.fields[Column::Tag as usize]);
         }
     }
 

@@ -22,6 +22,7 @@ pub fn FileInput() -> impl IntoView {
     let is_over = RwSignal::new(false);
     let carries_files =
         |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
+    window_event_listener(ev::dragenter, |event| event.prevent_default());
     window_event_listener(ev::dragover, move |event| {
         event.prevent_default();
         is_over.set(carries_files(&event));

@@ -19,7 +19,11 @@ pageTest("files dragged onto the page become events, and replace the sample", as
   await app.trySample();
   await app.finish(() => app.drop(SMALL));
   assert.equal(await app.summary.innerText(), "4 photos by 2 users");
-  assert.deepEqual((await app.rows.first().innerText()).split("\n"), ["Velvet Owls", "Concert", "1 May 2024 · 3 photos · 2 users"]);
+  assert.deepEqual((await app.rows.first().innerText()).split("\n"), [
+    "Velvet Owls",
+    "Concert",
+    "1 May 2024 · 3 photos · 2 users",
+  ]);
 });
 
 pageTest("a second drop adds to the first, and the report lists what was repaired", async (app) => {
@@ -52,7 +56,12 @@ pageTest("Cancel stops a large import, ends its parsers and keeps what was loade
   await app.choose(largeTable(900_000));
   await app.page.waitForFunction(() => document.querySelector("progress")?.value > 0);
   assert.equal(await app.page.getByRole("status").innerText(), "Reading files");
-  const parsersEnded = Promise.all(app.page.workers().slice(1).map((parser) => parser.waitForEvent("close")));
+  const parsersEnded = Promise.all(
+    app.page
+      .workers()
+      .slice(1)
+      .map((parser) => parser.waitForEvent("close")),
+  );
   assert.ok(app.page.workers().length > 1);
   await app.button("Cancel").click();
   await parsersEnded;

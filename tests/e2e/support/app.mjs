@@ -74,7 +74,7 @@ export class App {
     await this.page.evaluate(() => performance.clearMarks());
     await action();
     const isDone = () => performance.getEntriesByName("types-shown").length > 0;
-    await this.page.waitForFunction(isDone, undefined, { polling: 50, timeout: 300_000 });
+    await this.page.waitForFunction(isDone, undefined, { polling: 50, timeout: 60_000 });
   }
 
   /**

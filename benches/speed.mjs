@@ -1,0 +1,74 @@
+// Times as ratios to T, the time that lxml needs to read the large XML file in the same run.
+
+import { join } from "node:path";
+import { App, launchChromium } from "../tests/e2e/support/app.mjs";
+import { eventshed, SCRATCH } from "../tests/e2e/support/project.mjs";
+import { serveSite } from "../tests/e2e/support/site.mjs";
+import { median, printTable, referenceTool, seconds } from "./measure.mjs";
+
+const ROUNDS = 3;
+
+/**
+ * Drops a file on a fresh page.
+ * @param {App} app
+ * @param {string} file
+ * @returns {Promise<Record<string, number>>} Seconds by the name of what was timed.
+ */
+async function timePage(app, file) {
+  await app.page.waitForLoadState("networkidle");
+  const watch = await app.page.evaluateHandle(() => {
+    const seen = { start: 0, longestTask: 0 };
+    for (const type of ["change", "drop"]) addEventListener(type, (event) => (seen.start = event.timeStamp), true);
+    const observer = new PerformanceObserver((tasks) => {
+      for (const task of tasks.getEntries()) seen.longestTask = Math.max(seen.longestTask, task.duration);
+    });
+    observer.observe({ type: "longtask" });
+    return seen;
+  });
+  /** @type {(mark: string) => Promise<number>} */
+  const until = (mark) =>
+    watch.evaluate((seen, mark) => (performance.getEntriesByName(mark)[0].startTime - seen.start) / 1000, mark);
+  await app.finish(() => app.drop(file));
+  return {
+    "Page: drop to `events-shown`": await until("events-shown"),
+    "Page: drop to `types-shown`": await until("types-shown"),
+    "Page: longest main-thread task (0 if under 50 ms)": await watch.evaluate((seen) => seen.longestTask / 1000),
+  };
+}
+
+/** @returns {Promise<void>} */
+export async function speed() {
+  const seed = process.env.SEED ?? String(Date.now() % 1000);
+  const inputs = [
+    ["437,370 photos, XML", "437370", "large.xml"],
+    ["437,370 photos, CSV", "437370", "large.csv"],
+    ["2,000 photos, XML", "2000", "small.xml"],
+  ].map(([name, photos, file]) => {
+    referenceTool("enlarge.py", photos, join(SCRATCH, file), "--seed", seed);
+    return { name, file: join(SCRATCH, file) };
+  });
+  const [browser, site] = [await launchChromium(), await serveSite()];
+  const baselines = [];
+  /** @type {Map<string, number[]>} */
+  const times = new Map();
+  for (let round = 0; round < ROUNDS; round++) {
+    baselines.push(Number(referenceTool("read_with_lxml.py", inputs[0].file)));
+    for (const { name, file } of inputs) {
+      const app = await App.open(browser, site.url);
+      const measured = await timePage(app, file);
+      await app.page.context().close();
+      measured["Command: the whole `run`"] = seconds(() => eventshed("run", file, "--out", join(SCRATCH, "out.csv")));
+      for (const [work, time] of Object.entries(measured)) {
+        times.set(`${name} | ${work}`, [...(times.get(`${name} | ${work}`) ?? []), time]);
+      }
+    }
+  }
+  await browser.close();
+  site.close();
+  const baseline = median(baselines);
+  printTable(
+    `Speed: medians of ${ROUNDS}, seed ${seed}. T = ${baseline.toFixed(2)} s`,
+    ["Input", "Work", "Seconds", "Over T"],
+    [...times].map(([work, all]) => [work, median(all), median(all) / baseline]),
+  );
+}
