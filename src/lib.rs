@@ -20,6 +20,8 @@ pub mod export;
 
 pub mod pipeline;
 
+pub mod evaluate;
+
 pub mod view;
 
 #[cfg(feature = "command")]

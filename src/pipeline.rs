@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     classify::{PhotoMargins, TextModel},
-    cluster::{self, Settings, SettingsError, UtImage},
-    collection::Collection,
-    event::{Events, Types},
-    export::ResultTable,
+    cluster::{self, Method, Settings, SettingsError, UtImage, clues::Clues},
+    collection::{Collection, Towns},
+    event::{Events, Explainer, Namer, Types},
+    export,
     import::{self, DateOrder, ImportError, Library, Source},
     progress::{Cancelled, Progress, Stage},
     score::{Answer, Scores, Setting},
@@ -51,8 +51,13 @@ pub async fn import(
 pub struct Analysis {
     pub library: Library,
     pub settings: Settings,
+    /// Settings that were chosen on the present truth.
+    pub tuned: Vec<Settings>,
     pub image: Rc<UtImage>,
+    pub clues: Rc<Clues>,
     pub events: Rc<Events>,
+    /// Empty until types are found, since both wait for a download.
+    towns: Rc<Towns>,
     margins: Option<Rc<PhotoMargins>>,
     pub types: Option<Rc<Types>>,
 }
@@ -60,74 +65,87 @@ pub struct Analysis {
 impl Analysis {
     pub async fn new(library: Library, settings: Settings, progress: &impl Progress) -> Result<Self, Failure> {
         let image = Rc::new(UtImage::of(&library.photos));
-        let events = find_events(&library.photos, &image, &settings, progress).await?;
-        Ok(Self { library, settings, image, events, margins: None, types: None })
+        let clues = Rc::new(Clues::of(&library.photos, &image, progress).await?);
+        let (events, towns) = Default::default();
+        Self { library, settings, tuned: Vec::new(), image, clues, events, towns, margins: None, types: None }
+            .with_settings(settings, progress)
+            .await
     }
 
     pub async fn with_library(&self, library: Library, progress: &impl Progress) -> Result<Self, Failure> {
-        if Rc::ptr_eq(&library.photos, &self.library.photos) {
-            return Ok(Self { library, ..self.clone() });
+        if !Rc::ptr_eq(&library.photos, &self.library.photos) {
+            return Self::new(library, self.settings, progress).await;
         }
-        Self::new(library, self.settings, progress).await
+        let truth = |library: &Library| library.truth().map(|truth| Rc::as_ptr(&truth.labels));
+        let tuned = if truth(&library) == truth(&self.library) { self.tuned.clone() } else { Vec::new() };
+        Ok(Self { library, tuned, ..self.clone() })
     }
 
     pub async fn with_settings(&self, settings: Settings, progress: &impl Progress) -> Result<Self, Failure> {
-        let events = find_events(self.photos(), &self.image, &settings, progress).await?;
+        settings.check()?;
+        let clustering = cluster::cluster(self.photos(), &self.image, &self.clues, &settings, progress).await?;
+        progress.report(Stage::Describing, 0.0).await?;
+        let events = Rc::new(Events::of(self.photos(), &self.clues, clustering));
         let types = self.margins.as_ref().map(|margins| Rc::new(Types::of(&events, margins)));
         Ok(Self { settings, events, types, ..self.clone() })
     }
 
-    pub async fn with_types(&self, model: &TextModel, progress: &impl Progress) -> Result<Self, Failure> {
+    pub async fn with_types(
+        &self,
+        model: &TextModel,
+        towns: Rc<Towns>,
+        progress: &impl Progress,
+    ) -> Result<Self, Failure> {
         let margins = model.margins(self.photos(), progress).await?;
         let types = Some(Rc::new(Types::of(&self.events, &margins)));
-        Ok(Self { margins: Some(Rc::new(margins)), types, ..self.clone() })
+        Ok(Self { margins: Some(Rc::new(margins)), types, towns, ..self.clone() })
+    }
+
+    /// Each photo's cluster under other settings.
+    pub async fn clusters(&self, settings: &Settings, progress: &impl Progress) -> Result<Vec<u32>, Failure> {
+        let clustering = cluster::cluster(self.photos(), &self.image, &self.clues, settings, progress).await?;
+        Ok(clustering.members.list_of_each(self.photos().len()))
     }
 
     pub fn photos(&self) -> &Collection {
         &self.library.photos
     }
 
+    pub fn namer(&self) -> Namer<'_> {
+        Namer { photos: self.photos(), clues: &self.clues, events: &self.events, towns: &self.towns }
+    }
+
+    pub fn explainer(&self) -> Explainer<'_> {
+        Explainer { namer: self.namer(), settings: self.settings }
+    }
+
+    /// Whether `method` runs on numbers that tuning chose.
+    pub fn is_tuned(&self, method: Method) -> bool {
+        let is_alike =
+            |tuned: &Settings| tuned.method.knobs().iter().all(|knob| (knob.get)(tuned) == (knob.get)(&self.settings));
+        self.tuned
+            .iter()
+            .any(|tuned| (tuned.method == Method::Default) == (method == Method::Default) && is_alike(tuned))
+    }
+
     /// None without a truth file.
     pub fn scores(&self, setting: Setting) -> Option<Scores> {
-        let truth = self.library.truth()?;
-        let pair = |photo: u32| {
-            let found = Answer {
-                event: Some(self.events.of_photo[photo as usize]),
-                photo_type: self.types.as_ref().map_or("", |types| types.of_photo(photo)),
-            };
-            (
-                truth.row_of_photo[photo as usize].map(|row| Answer::in_row(&truth.labels, row)).unwrap_or_default(),
-                found,
-            )
+        let found = |photo: u32| Answer {
+            event: Some(self.events.of_photo[photo as usize]),
+            photo_type: self.types.as_ref().map_or("", |types| types.of_photo(photo)),
         };
-        Some(Scores::of(&self.photos().all().map(pair).collect::<Vec<_>>(), setting))
+        Some(Scores::of(
+            &self.library.truth()?.answers().zip(self.photos().all().map(found)).collect::<Vec<_>>(),
+            setting,
+        ))
     }
 
-    pub async fn write_result<Error: From<Failure>>(
+    pub async fn write_result(
         &self,
-        mut write: impl FnMut(&[u8]) -> Result<(), Error>,
+        write: impl FnMut(&[u8]) -> Result<(), Failure>,
         progress: &impl Progress,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Failure> {
         let types = self.types.as_ref().ok_or_else(|| Failure::Other("the photos have no types yet".into()))?;
-        let table = ResultTable { photos: self.photos(), events: &self.events, types };
-        let chunks = table.chunks();
-        let count = chunks.len() as f32;
-        for (index, chunk) in chunks.enumerate() {
-            progress.report(Stage::Writing, index as f32 / count).await.map_err(Failure::from)?;
-            write(&chunk)?;
-        }
-        Ok(())
+        export::write_result(self.namer(), types, write, progress).await
     }
-}
-
-async fn find_events(
-    photos: &Collection,
-    image: &UtImage,
-    settings: &Settings,
-    progress: &impl Progress,
-) -> Result<Rc<Events>, Failure> {
-    settings.check()?;
-    let clustering = cluster::cluster(photos, image, settings, progress).await?;
-    progress.report(Stage::Describing, 0.0).await?;
-    Ok(Rc::new(Events::of(photos, &clustering)))
 }

@@ -10,6 +10,7 @@ pub enum Stage {
     Merging,
     Describing,
     Classifying,
+    Tuning,
     Training,
     Writing,
 }
@@ -23,6 +24,7 @@ impl Stage {
             Self::Merging => "Merging into events",
             Self::Describing => "Describing events",
             Self::Classifying => "Finding types",
+            Self::Tuning => "Trying settings",
             Self::Training => "Training",
             Self::Writing => "Writing the result",
         }
@@ -44,7 +46,12 @@ pub trait Progress: Sized {
 
     /// For one of several steps of a stage: its fractions fill `share` of the whole, from `start`.
     fn part(&self, start: f32, share: f32) -> Part<'_, Self> {
-        Part { whole: self, start, share }
+        Part { whole: self, start, share, stage: None }
+    }
+
+    /// For work that is one small step of `stage`, whatever stages it has itself.
+    fn during(&self, stage: Stage, fraction: f32) -> Part<'_, Self> {
+        Part { whole: self, start: fraction, share: 0.0, stage: Some(stage) }
     }
 }
 
@@ -52,11 +59,12 @@ pub struct Part<'a, Whole> {
     whole: &'a Whole,
     start: f32,
     share: f32,
+    stage: Option<Stage>,
 }
 
 impl<Whole: Progress> Progress for Part<'_, Whole> {
     fn report(&self, stage: Stage, fraction: f32) -> impl Future<Output = Result<(), Cancelled>> {
-        self.whole.report(stage, self.start + self.share * fraction.min(1.0))
+        self.whole.report(self.stage.unwrap_or(stage), self.start + self.share * fraction.min(1.0))
     }
 }
 

@@ -6,6 +6,5 @@ mod model_file;
 mod text_model;
 mod training;
 
-pub use model_file::ModelError;
 pub use text_model::{PhotoMargins, TextModel};
 pub use training::{Examples, TrainingError};

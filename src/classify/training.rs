@@ -12,7 +12,7 @@ use super::{
     text_model::{RARITY_STEPS, word_vector},
 };
 use crate::{
-    collection::{Collection, Lists, OWNER, Seen, hash},
+    collection::{Collection, Lists, Seen, hash},
     import::Library,
     progress::{Cancelled, Progress},
 };
@@ -53,7 +53,7 @@ impl<'a> Examples<'a> {
             return Err(TrainingError::TooFewClasses);
         }
         let fold = |photo: u32| {
-            label(photo, |of| &of.folds).map_or_else(|| source(photos, photo) % FOLDS, |name| hash(name.as_bytes(), 0))
+            label(photo, |of| &of.folds).map_or_else(|| photos.source(photo) % FOLDS, |name| hash(name.as_bytes(), 0))
         };
         let labelled = typed
             .iter()
@@ -93,8 +93,8 @@ impl<'a> Examples<'a> {
         let mut alike = HashMap::<(u64, u32), f32>::new();
         labelled
             .iter()
-            .for_each(|&(photo, class, _)| *alike.entry((source(self.photos, photo), class)).or_default() += 1.0);
-        let weight = |&(photo, class, _): &(u32, u32, u64)| 1.0 / alike[&(source(self.photos, photo), class)].sqrt();
+            .for_each(|&(photo, class, _)| *alike.entry((self.photos.source(photo), class)).or_default() += 1.0);
+        let weight = |&(photo, class, _): &(u32, u32, u64)| 1.0 / alike[&(self.photos.source(photo), class)].sqrt();
         let mut class_totals = vec![0.0; self.classes.len()];
         labelled.iter().for_each(|example| class_totals[example.1 as usize] += weight(example));
         let total: f32 = class_totals.iter().sum();
@@ -151,10 +151,4 @@ impl<'a> Examples<'a> {
         };
         features.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
     }
-}
-
-/// The same for photos by one named user.
-fn source(photos: &Collection, photo: u32) -> u64 {
-    let user = photos.users[photo as usize];
-    if user > OWNER { photos.user_names.hash_of(user) } else { photos.keys[photo as usize] }
 }

@@ -1,47 +1,90 @@
 //! From photos to clusters.
 
-mod common_sense;
-mod merge;
-#[cfg(test)]
-mod naive;
-mod nearness;
+pub mod clues;
+pub mod default;
+pub mod paper;
 mod partition;
 mod settings;
-mod split;
 mod ut_image;
 
 pub use partition::Partition;
-pub use settings::{Method, Settings, SettingsError, Thresholds};
-pub use ut_image::UtImage;
+pub use settings::{Grain, KNOBS, Knob, Method, Settings, SettingsError, Thresholds};
+pub use ut_image::{UtImage, in_order_of_start};
 
-use crate::{
-    collection::{Collection, Lists},
-    progress::{Cancelled, Progress, Stage},
+use self::{
+    clues::{Clues, Doubt, Profile},
+    default::{Evidence, Ground, Judge, Weights},
 };
+use crate::{
+    collection::{Collection, Lists, Seconds},
+    progress::{Cancelled, Progress},
+};
+
+pub const CAP_NOTICE: &str =
+    "Some clusters had too many possible partners to try them all, so a few merges may be missing.";
 
 #[derive(Clone, Debug, Default)]
 pub struct Clustering {
     /// The photos of each cluster. The order of the input changes neither order here.
     pub members: Lists,
+    /// By cluster. Empty until `profiled`, unless the method made them anyway.
+    pub profiles: Vec<Profile>,
+    /// By photo.
+    pub doubts: Vec<Option<Doubt>>,
+    /// In the order in which they were made.
+    pub joins: Vec<Join>,
     /// Some cluster had more candidates than are examined, so the result may differ from the exact one.
     pub reached_cap: bool,
+}
+
+impl Clustering {
+    pub fn profiled(mut self, clues: &Clues) -> Self {
+        let (unprofiled, mut seen) =
+            (self.members.iter().skip(self.profiles.len()), crate::collection::Seen::default());
+        self.profiles.extend(unprofiled.map(|members| clues.profile(members, &mut seen)));
+        self
+    }
+}
+
+/// One merge: a part that holds `photo` and has `photos` in all joined a part of `others` photos.
+#[derive(Clone, Debug)]
+pub struct Join {
+    pub photo: u32,
+    pub photos: u32,
+    pub others: u32,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Debug)]
+pub enum Reason {
+    Odds {
+        ground: Ground,
+        log_odds: f32,
+        evidence: Evidence,
+    },
+    /// Algorithm 1's three conditions held.
+    Thresholds {
+        gap: Seconds,
+        jaccard: f64,
+        has_places: bool,
+    },
+    /// Algorithm 2.
+    TopTags {
+        jaccard: f64,
+    },
 }
 
 pub async fn cluster(
     photos: &Collection,
     image: &UtImage,
+    clues: &Clues,
     settings: &Settings,
     progress: &impl Progress,
 ) -> Result<Clustering, Cancelled> {
-    progress.report(Stage::Splitting, 0.0).await?;
-    let thresholds = &settings.thresholds;
-    let segments = split::split(photos, image, thresholds.time_gap);
-    let merged = merge::merge(photos, &segments, thresholds, merge::Limits::default(), progress).await?;
-    match settings.method {
-        Method::Default | Method::SplitMerge => Ok(merged),
-        Method::CommonSense => common_sense::merge(photos, merged, thresholds, progress).await,
+    if settings.method == Method::Default {
+        let judge = Judge { clues, weights: Weights::shipped() };
+        return default::cluster(photos, &judge, settings.grain.threshold(), &mut (), progress).await;
     }
+    let clustering = paper::cluster(photos, image, settings, progress).await?;
+    Ok(Clustering { doubts: photos.all().map(|photo| Doubt::of_photo(photos, photo)).collect(), ..clustering })
 }
-
-pub const CAP_NOTICE: &str =
-    "Some clusters had too many possible partners to try them all, so a few merges may be missing.";

@@ -1,5 +1,7 @@
 //! The methods and what they can be told.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use crate::collection::{Hours, Kilometres};
@@ -26,6 +28,25 @@ impl Method {
             Self::CommonSense => "Common sense",
         }
     }
+
+    pub fn knobs(self) -> &'static [Knob] {
+        match self {
+            Self::Default => &KNOBS[..1],
+            Self::SplitMerge => &KNOBS[1..4],
+            Self::CommonSense => &KNOBS[1..],
+        }
+    }
+}
+
+/// The default method's one control: from -5, finer, to 5, coarser.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Grain(pub f64);
+
+impl Grain {
+    /// The log-odds above which two groups join.
+    pub fn threshold(self) -> f32 {
+        (-0.5 * self.0) as f32
+    }
 }
 
 /// The paper's thresholds. It gives no values.
@@ -48,7 +69,90 @@ impl Default for Thresholds {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub method: Method,
+    pub grain: Grain,
     pub thresholds: Thresholds,
+}
+
+/// One number of the settings, as controls, checks and tuning see it.
+pub struct Knob {
+    pub label: &'static str,
+    pub unit: &'static str,
+    pub help: &'static str,
+    pub range: RangeInclusive<f64>,
+    pub step: f64,
+    /// The values that tuning tries.
+    pub trials: &'static [f64],
+    pub get: fn(&Settings) -> f64,
+    pub set: fn(&mut Settings, f64),
+}
+
+pub static KNOBS: [Knob; 6] = [
+    Knob {
+        label: "Grain",
+        unit: "",
+        help: "From -5 (finer: more and smaller events) to 5 (coarser)",
+        range: -5.0..=5.0,
+        step: 1.0,
+        trials: &[-5.0, -4.0, -3.0, -2.0, -1.0, 0.0, 1.0, 2.0, 3.0, 4.0, 5.0],
+        get: |of| of.grain.0,
+        set: |of, value| of.grain.0 = value,
+    },
+    Knob {
+        label: "Time gap",
+        unit: "h",
+        help: "A longer gap splits a user’s photos, and keeps clusters apart",
+        range: 0.0..=f64::MAX,
+        step: 1.0,
+        trials: &[1.0, 3.0, 6.0, 12.0, 24.0, 36.0, 48.0, 72.0, 168.0],
+        get: |of| of.thresholds.time_gap.0,
+        set: |of, value| of.thresholds.time_gap.0 = value,
+    },
+    Knob {
+        label: "Distance",
+        unit: "km",
+        help: "Clusters merge only if their places come nearer than this",
+        range: 0.0..=f64::MAX,
+        step: 0.1,
+        trials: &[0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 20.0, 100.0],
+        get: |of| of.thresholds.distance.0,
+        set: |of, value| of.thresholds.distance.0 = value,
+    },
+    Knob {
+        label: "Similarity",
+        unit: "",
+        help: "Clusters merge only if the Jaccard index of their words is above this",
+        range: 0.0..=1.0,
+        step: 0.01,
+        trials: &[0.0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5],
+        get: |of| of.thresholds.similarity,
+        set: |of, value| of.thresholds.similarity = value,
+    },
+    Knob {
+        label: "Top tags",
+        unit: "",
+        help: "How many of each cluster’s most telling tags are compared",
+        range: 1.0..=100.0,
+        step: 1.0,
+        trials: &[2.0, 3.0, 5.0, 8.0, 12.0, 20.0],
+        get: |of| of.thresholds.top_tags as f64,
+        set: |of, value| of.thresholds.top_tags = value as usize,
+    },
+    Knob {
+        label: "Tag similarity",
+        unit: "",
+        help: "Clusters merge, wherever and whenever they are, if the Jaccard index of those tags is above this",
+        range: 0.0..=1.0,
+        step: 0.05,
+        trials: &[0.2, 0.3, 0.4, 0.5, 0.6, 0.75, 0.9],
+        get: |of| of.thresholds.tag_similarity,
+        set: |of, value| of.thresholds.tag_similarity = value,
+    },
+];
+
+impl Knob {
+    pub fn label_with_unit(&self) -> String {
+        if self.unit.is_empty() { self.label.to_owned() } else { format!("{} ({})", self.label, self.unit) }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
@@ -61,17 +165,11 @@ pub struct SettingsError {
 
 impl Settings {
     pub fn check(&self) -> Result<(), SettingsError> {
-        let Thresholds { time_gap, distance, similarity, top_tags, tag_similarity } = self.thresholds;
-        let ranges = [
-            ("time gap", time_gap.0, 0.0..=f64::MAX, "0 hours or more"),
-            ("distance", distance.0, 0.0..=f64::MAX, "0 km or more"),
-            ("similarity", similarity, 0.0..=1.0, "from 0 to 1"),
-            ("number of top tags", top_tags as f64, 1.0..=100.0, "from 1 to 100"),
-            ("tag similarity", tag_similarity, 0.0..=1.0, "from 0 to 1"),
-        ];
-        match ranges.into_iter().find(|(_, value, range, _)| !range.contains(value)) {
-            Some((name, value, _, allowed)) => Err(SettingsError { name: name.into(), allowed: allowed.into(), value }),
-            None => Ok(()),
-        }
+        let Some(knob) = KNOBS.iter().find(|knob| !knob.range.contains(&(knob.get)(self))) else { return Ok(()) };
+        let allowed = match knob.range.clone().into_inner() {
+            (least, f64::MAX) => format!("{least} {} or more", knob.unit),
+            (least, most) => format!("from {least} to {most}"),
+        };
+        Err(SettingsError { name: knob.label.to_lowercase(), allowed, value: (knob.get)(self) })
     }
 }

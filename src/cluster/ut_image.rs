@@ -23,3 +23,11 @@ impl UtImage {
         Self { rows, user_of_row }
     }
 }
+
+/// Stretches of rows, by the time of their first photo; those without a time last.
+pub fn in_order_of_start<'a>(photos: &Collection, segments: impl Iterator<Item = &'a [u32]>) -> Lists {
+    // Ties keep the order of the UT-image.
+    let mut segments: Vec<_> = segments.map(|segment| (photos.time(segment[0]).unwrap_or(i64::MAX), segment)).collect();
+    segments.sort_by_key(|&(start, _)| start);
+    segments.into_iter().map(|(_, segment)| segment.iter().copied()).collect()
+}

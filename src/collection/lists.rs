@@ -57,6 +57,15 @@ impl<T> Lists<T> {
     }
 }
 
+impl Lists {
+    /// For lists that share out the numbers below `count`: the list that holds each.
+    pub fn list_of_each(&self, count: usize) -> Vec<u32> {
+        let mut lists = vec![0; count];
+        (0..).zip(self.iter()).for_each(|(list, items)| items.iter().for_each(|&item| lists[item as usize] = list));
+        lists
+    }
+}
+
 impl<T: Copy + Default> Lists<T> {
     /// Sorts `(list, item)` pairs into `count` lists in linear time. Each list keeps the order of the pairs.
     pub fn grouped(count: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {

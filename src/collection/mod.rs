@@ -2,20 +2,24 @@
 
 mod event_type;
 mod lists;
+mod packed;
 mod place;
 mod strings;
 mod texts;
 mod time;
+mod towns;
 pub mod words;
 
 use serde::{Deserialize, Serialize};
 
 pub use event_type::{EVENT_TYPES, NON_EVENT, canonical_type};
 pub use lists::{Lists, Seen, Tally, shuffle};
+pub use packed::{PackedError, Packing};
 pub use place::{Bounds, Degrees, Kilometres, Place, Point};
 pub use strings::{Interner, Strings, hash};
 pub use texts::{TAG_BREAK, Texts, Vocabulary};
 pub use time::{DAY, HOUR, Hours, MINUTE, Seconds, Span, Time, YEAR, Zone, calendar, wall_seconds};
+pub use towns::Towns;
 
 /// The user of a row whose user cell is empty. Two such rows are not known to be one person's.
 pub const UNKNOWN_USER: u32 = 0;
@@ -109,6 +113,12 @@ impl Collection {
     /// Empty for the owner and for unknown users.
     pub fn user_name(&self, user: u32) -> &str {
         if user == OWNER { "" } else { self.user_names.get(user) }
+    }
+
+    /// The same for all photos of one named user, and otherwise the photo's own.
+    pub fn source(&self, photo: u32) -> u64 {
+        let user = self.users[photo as usize];
+        if user > OWNER { self.user_names.hash_of(user) } else { self.keys[photo as usize] }
     }
 
     pub fn word(&self, word: u32) -> &str {

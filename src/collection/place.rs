@@ -75,8 +75,19 @@ impl Place {
 pub struct Point(pub [f64; 3]);
 
 impl Point {
+    pub fn place(self) -> Option<Place> {
+        let [x, y, z] = self.0;
+        Place::new(libm::atan2(z, libm::hypot(x, y)).to_degrees(), libm::atan2(y, x).to_degrees())
+    }
+
+    /// The cube that holds it, in a grid that is moved by `offset` of a cube.
+    pub fn cell(self, kilometres: f64, offset: f64) -> [i32; 3] {
+        self.0.map(|along| (along / kilometres + offset).floor() as i32)
+    }
+
     pub fn chord(self, other: Self) -> f64 {
-        Bounds::at(self).chord(Bounds::at(other))
+        let gap = |axis: usize| self.0[axis] - other.0[axis];
+        (gap(0) * gap(0) + gap(1) * gap(1) + gap(2) * gap(2)).sqrt()
     }
 }
 

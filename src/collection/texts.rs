@@ -56,7 +56,8 @@ impl Texts {
         self.words.get(text_id)
     }
 
-    pub fn whole_tags(&self, text_id: u32) -> &[u32] {
+    /// One word for each tag of a text, in order; the empty word for a tag without letters.
+    pub fn tag_words(&self, text_id: u32) -> &[u32] {
         self.whole_tags.as_ref().map_or(&[], |tags| tags.get(text_id))
     }
 
@@ -90,13 +91,12 @@ impl Texts {
                 let before = found.len();
                 words::each_word(tag, &mut buffer, |word| found.push(vocabulary.words.intern(word)));
                 match found[before..] {
-                    [] => {}
+                    [] => tags.push(0),
                     [only] => tags.push(only),
                     _ => tags.push(vocabulary.words.intern(&words::run_together(tag))),
                 }
             }
-            vocabulary.seen.clear();
-            whole_tags.push(tags.into_iter().filter(|&tag| vocabulary.seen.insert(tag)));
+            whole_tags.push(tags);
         } else {
             words::each_word(&words::plain(text), &mut buffer, |word| found.push(vocabulary.words.intern(word)));
         }
@@ -112,7 +112,7 @@ impl Texts {
             if new as usize == self.words.len() {
                 self.words.push(other.words(old).iter().map(renumber));
                 if let Some(whole_tags) = &mut self.whole_tags {
-                    whole_tags.push(other.whole_tags(old).iter().map(renumber));
+                    whole_tags.push(other.tag_words(old).iter().map(renumber));
                 }
             }
         }

@@ -29,28 +29,37 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// `outputs` are never read, so that a result written into an input folder does not join the next run.
     pub async fn load(&self, outputs: &[&Path], terminal: &Terminal) -> Result<Library, Failure> {
-        let is_output = |path: &Path| {
-            outputs.iter().any(|out| out.canonicalize().is_ok_and(|out| path.canonicalize().ok() == Some(out)))
-        };
-        let mut files = Vec::new();
-        for path in &self.paths {
-            if is_output(path) {
-                return Err(failure_in(path, "it is both an input and the output; choose another name for the output"));
-            }
-            let found = if path.is_dir() { files_under(path, terminal)? } else { vec![path.clone()] };
-            for path in found.iter().filter(|path| !is_output(path)) {
-                files.push(DiskFile::open(path)?);
-            }
-        }
-        let library = pipeline::import(&Library::default(), &files, self.date_order, terminal).await?;
-        library.reports.iter().for_each(|report| terminal.report_on(report));
-        if library.photos.is_empty() {
-            return Err(failure_in(&self.paths[0], "the folder holds no .xml, .csv or .tsv file"));
-        }
-        Ok(library)
+        load(&self.paths, self.date_order, outputs, terminal).await
     }
+}
+
+/// `outputs` are never read, so that a result written into an input folder does not join the next run.
+pub async fn load(
+    paths: &[PathBuf],
+    date_order: Option<DateOrder>,
+    outputs: &[&Path],
+    terminal: &Terminal,
+) -> Result<Library, Failure> {
+    let is_output = |path: &Path| {
+        outputs.iter().any(|out| out.canonicalize().is_ok_and(|out| path.canonicalize().ok() == Some(out)))
+    };
+    let mut files = Vec::new();
+    for path in paths {
+        if is_output(path) {
+            return Err(failure_in(path, "it is both an input and the output; choose another name for the output"));
+        }
+        let found = if path.is_dir() { files_under(path, terminal)? } else { vec![path.clone()] };
+        for path in found.iter().filter(|path| !is_output(path)) {
+            files.push(DiskFile::open(path)?);
+        }
+    }
+    let library = pipeline::import(&Library::default(), &files, date_order, terminal).await?;
+    library.reports.iter().for_each(|report| terminal.report_on(report));
+    if library.photos.is_empty() {
+        return Err(failure_in(&paths[0], "the folder holds no .xml, .csv or .tsv file"));
+    }
+    Ok(library)
 }
 
 fn files_under(folder: &Path, terminal: &Terminal) -> Result<Vec<PathBuf>, Failure> {

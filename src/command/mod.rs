@@ -1,6 +1,7 @@
 //! The native command.
 
 mod disk;
+mod fit;
 mod output;
 mod run;
 mod score;
@@ -26,6 +27,9 @@ enum Command {
     Score(score::Arguments),
     /// Train a model on labelled photos, and cross-validate it
     Train(train::Arguments),
+    /// Rebuild what the default clustering has learned; `make models` runs this
+    #[command(subcommand, hide = true)]
+    Fit(fit::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -34,6 +38,7 @@ pub fn main() -> ExitCode {
         match Command::parse() {
             Command::Run(arguments) => run::run(arguments, &terminal).await,
             Command::Score(arguments) => score::run(arguments, &terminal).await,
+            Command::Fit(arguments) => fit::run(arguments, &terminal).await,
             Command::Train(arguments) => train::run(arguments, &terminal).await,
         }
     });

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use super::{disk::Inputs, failure_in, output::Output, terminal::Terminal};
 use crate::{
     classify::TextModel,
-    cluster::{self, Method, Settings, Thresholds},
-    collection::{Hours, Kilometres},
+    cluster::{self, Grain, KNOBS, Method, Settings, Thresholds},
+    collection::{Hours, Kilometres, Towns},
     import::counted,
     pipeline::{Analysis, Failure},
     score::Setting,
 };
 
 const DEFAULT_MODEL: &[u8] = include_bytes!("../../www/models/default.model");
+const TOWNS: &[u8] = include_bytes!("../../www/models/towns.bin");
 const PAPER: &str = "Thresholds of the paper's methods";
 
 #[derive(clap::Args)]
@@ -26,23 +27,20 @@ pub struct Arguments {
     /// How photos are grouped into events
     #[arg(long, value_enum, default_value_t)]
     method: Method,
+    #[arg(long, help = KNOBS[0].help, value_name = "N", default_value_t = 0.0)]
+    grain: f64,
     /// `default`, or a file made by `eventshed train`
     #[arg(long, value_name = "NAME_OR_FILE", default_value = "default")]
     model: PathBuf,
-    /// A longer gap splits a user's photos, and keeps clusters apart
-    #[arg(long, value_name = "HOURS", help_heading = PAPER, default_value_t = Thresholds::default().time_gap.0)]
+    #[arg(long, help = KNOBS[1].help, value_name = "HOURS", help_heading = PAPER, default_value_t = Thresholds::default().time_gap.0)]
     time_gap: f64,
-    /// Clusters merge only if their places come nearer than this
-    #[arg(long, value_name = "KM", help_heading = PAPER, default_value_t = Thresholds::default().distance.0)]
+    #[arg(long, help = KNOBS[2].help, value_name = "KM", help_heading = PAPER, default_value_t = Thresholds::default().distance.0)]
     distance: f64,
-    /// Clusters merge only if the Jaccard index of their words is above this
-    #[arg(long, value_name = "J", help_heading = PAPER, default_value_t = Thresholds::default().similarity)]
+    #[arg(long, help = KNOBS[3].help, value_name = "J", help_heading = PAPER, default_value_t = Thresholds::default().similarity)]
     similarity: f64,
-    /// How many tags common-sense keeps of each cluster
-    #[arg(long, value_name = "N", help_heading = PAPER, default_value_t = Thresholds::default().top_tags)]
+    #[arg(long, help = KNOBS[4].help, value_name = "N", help_heading = PAPER, default_value_t = Thresholds::default().top_tags)]
     top_tags: usize,
-    /// common-sense merges clusters if the Jaccard index of those tags is above this
-    #[arg(long, value_name = "J", help_heading = PAPER, default_value_t = Thresholds::default().tag_similarity)]
+    #[arg(long, help = KNOBS[5].help, value_name = "J", help_heading = PAPER, default_value_t = Thresholds::default().tag_similarity)]
     tag_similarity: f64,
 }
 
@@ -50,7 +48,11 @@ impl Arguments {
     fn settings(&self) -> Settings {
         let Self { method, similarity, top_tags, tag_similarity, .. } = *self;
         let (time_gap, distance) = (Hours(self.time_gap), Kilometres(self.distance));
-        Settings { method, thresholds: Thresholds { time_gap, distance, similarity, top_tags, tag_similarity } }
+        Settings {
+            method,
+            grain: Grain(self.grain),
+            thresholds: Thresholds { time_gap, distance, similarity, top_tags, tag_similarity },
+        }
     }
 }
 
@@ -58,8 +60,9 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
     let settings = arguments.settings();
     settings.check()?;
     let model = load_model(&arguments.model)?;
+    let towns = Towns::from_bytes(TOWNS).map_err(|error| Failure::Other(error.to_string()))?;
     let library = arguments.inputs.load(arguments.out.as_deref().as_slice(), terminal).await?;
-    let analysis = Analysis::new(library, settings, terminal).await?.with_types(&model, terminal).await?;
+    let analysis = Analysis::new(library, settings, terminal).await?.with_types(&model, towns.into(), terminal).await?;
     if arguments.out.is_none() {
         terminal.clear();
     }

@@ -2,41 +2,49 @@
 
 use super::CsvWriter;
 use crate::{
-    collection::{Collection, Lists, Tally},
-    event::{self, Events, Types},
+    collection::Lists,
+    event::{Namer, Types},
+    progress::{Cancelled, Progress, Stage},
 };
 
-const HEADER: &str = "id,user,taken,lat,lon,event,event_name,event_type,photo_type";
+const HEADER: &str = "id,user,taken,lat,lon,event,event_name,event_type,photo_type,event_start,event_end,town,keywords,notability,series,series_name,date_flag";
 const ROWS_A_CHUNK: usize = 4096;
 
-pub struct ResultTable<'a> {
-    pub photos: &'a Collection,
-    pub events: &'a Events,
-    pub types: &'a Types,
-}
-
-impl ResultTable<'_> {
-    /// The file in chunks, so that it need never be in memory twice.
-    pub fn chunks(&self) -> impl ExactSizeIterator<Item = Vec<u8>> {
-        let Self { photos, events, types } = *self;
-        let (mut writer, mut tally) = (CsvWriter::default(), Tally::default());
-        let write_event = |event: u32| {
-            writer
-                .value(Some(event + 1))
-                .text(&event::name(photos, events, event, &mut tally))
-                .text(types.of_event(event))
-                .take()
-        };
-        let event_cells: Lists<u8> = (0..events.list.len() as u32).map(write_event).collect();
-        let mut writer = CsvWriter::with_header(HEADER.split(','));
-        photos.all().step_by(ROWS_A_CHUNK).map(move |first| {
-            for photo in photos.all().skip(first as usize).take(ROWS_A_CHUNK) {
-                let (row, place) = (photo as usize, photos.places[photo as usize]);
-                writer.text(photos.ids.get(photo)).text(photos.user_name(photos.users[row])).value(photos.taken[row]);
-                writer.value(place.map(|place| place.lat)).value(place.map(|place| place.lon));
-                writer.cells(event_cells.get(events.of_photo[row])).text(types.of_photo(photo)).end_row();
-            }
-            writer.take()
-        })
+/// In chunks, so that the file need never be in memory twice.
+pub async fn write_result<Error: From<Cancelled>>(
+    namer: Namer<'_>,
+    types: &Types,
+    mut write: impl FnMut(&[u8]) -> Result<(), Error>,
+    progress: &impl Progress,
+) -> Result<(), Error> {
+    let Namer { photos, events, .. } = namer;
+    let series_names: Vec<String> = (0..events.series.len() as u32).map(|series| namer.series_name(series)).collect();
+    // An event's cells before `photo_type`, then those after it.
+    let (mut cells, mut writer) = (Lists::<u8>::default(), CsvWriter::default());
+    for (number, event) in (0..).zip(&events.list) {
+        progress.part(0.0, 0.6).step(Stage::Writing, number as usize, events.list.len()).await?;
+        let town = namer.town(number);
+        cells.push(
+            writer.value(Some(number + 1)).text(&namer.name_in(number, town)).text(types.of_event(number)).take(),
+        );
+        let time = |moment| crate::collection::Time::local(moment);
+        writer.value(event.span.map(|span| time(span.start))).value(event.span.map(|span| time(span.end)));
+        writer.text(town.unwrap_or_default()).text(&namer.keywords(number).join("|"));
+        writer.value(Some(format_args!("{:.2}", event.notability))).value(event.series.map(|series| series + 1));
+        cells.push(writer.text(event.series.map_or("", |series| &series_names[series as usize])).take());
     }
+    let mut writer = CsvWriter::with_header(HEADER.split(','));
+    for first in photos.all().step_by(ROWS_A_CHUNK) {
+        progress.part(0.6, 0.4).report(Stage::Writing, first as f32 / photos.len() as f32).await?;
+        for photo in photos.all().skip(first as usize).take(ROWS_A_CHUNK) {
+            let row = photo as usize;
+            let (place, event) = (photos.places[row], events.of_photo[row]);
+            writer.text(photos.ids.get(photo)).text(photos.user_name(photos.users[row])).value(photos.taken[row]);
+            writer.value(place.map(|place| place.lat)).value(place.map(|place| place.lon));
+            writer.cells(cells.get(2 * event)).text(types.of_photo(photo)).cells(cells.get(2 * event + 1));
+            writer.text(events.doubts[row].map_or("", |doubt| doubt.code())).end_row();
+        }
+        write(&writer.take())?;
+    }
+    Ok(())
 }

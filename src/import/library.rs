@@ -33,8 +33,17 @@ pub struct Library {
 
 impl Library {
     /// This library with more files. It stays as it was if they cannot be joined.
-    pub fn with(&self, files: Vec<Contents>) -> Result<Self, ImportError> {
+    pub fn with(&self, mut files: Vec<Contents>) -> Result<Self, ImportError> {
         let mut next = self.clone();
+        // A result of our own repeats the photos that it is about. Beside those, it is only labels.
+        let is_result = |file: &Contents| !file.labels.photo_types.is_blank();
+        if !self.photos.is_empty() || files.iter().any(|file| file.report.kind != FileKind::Labels && !is_result(file))
+        {
+            files
+                .iter_mut()
+                .filter(|file| is_result(file) && !file.labels.events.is_blank())
+                .for_each(|file| file.report.kind = FileKind::Labels);
+        }
         let brings_photos = files.iter().any(|file| file.report.kind != FileKind::Labels);
         let mut records = Vec::new();
         for mut file in files {

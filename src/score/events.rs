@@ -37,6 +37,11 @@ impl EventScores {
         ]
     }
 
+    /// Only that, which is quicker.
+    pub fn f1(photos: &[Membership]) -> Option<f64> {
+        Some(Contingency::of(photos)).filter(|table| table.scored > 0.0).map(|table| harmonic_mean(table.b_cubed()))
+    }
+
     /// None if no photo has a true event.
     pub fn of(photos: &[Membership]) -> Option<Self> {
         let table = Contingency::of(photos);

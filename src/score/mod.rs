@@ -1,16 +1,18 @@
 //! The benchmark's measures.
 
 mod events;
+mod faults;
 mod types;
 
 use serde::{Deserialize, Serialize};
 
 pub use events::{EventScores, Membership};
+pub use faults::{Fault, over_merged, over_split};
 pub use types::{ClassScore, TypeScores};
 
 use crate::{
     collection::NON_EVENT,
-    import::{Labels, counted},
+    import::{LabelFile, Labels, counted},
 };
 
 /// What is scored, photo by photo.
@@ -52,20 +54,24 @@ impl<'a> Answer<'a> {
     }
 }
 
-/// Each photo's true event and cluster, for those that `setting` takes into account.
-pub fn memberships(photos: &[(Answer, Answer)], setting: Setting) -> Vec<Membership> {
-    let mut unused_cluster = photos.iter().filter_map(|(_, found)| found.event).max().unwrap_or(0);
-    let mut cluster_of = |found: &Answer| {
-        found.event.unwrap_or_else(|| {
-            unused_cluster += 1;
-            unused_cluster
-        })
-    };
-    let all = photos.iter().map(|(truth, found)| Membership {
+impl LabelFile {
+    /// For each photo of the collection; blank where the file lacks it.
+    pub fn answers(&self) -> impl Iterator<Item = Answer<'_>> + Clone {
+        self.row_of_photo.iter().map(|row| row.map(|row| Answer::in_row(&self.labels, row)).unwrap_or_default())
+    }
+}
+
+/// Takes each photo's truth and cluster. Gives the photos that `setting` takes into account, each with its position.
+pub fn memberships<'a>(
+    photos: impl Iterator<Item = (Answer<'a>, Option<u32>)> + Clone,
+    setting: Setting,
+) -> Vec<(u32, Membership)> {
+    let mut unused_clusters = photos.clone().filter_map(|(_, cluster)| cluster).max().unwrap_or(0) + 1..;
+    let all = photos.map(|(truth, cluster)| Membership {
         event: truth.event.filter(|_| setting == Setting::LabelledOnly || truth.photo_type != NON_EVENT),
-        cluster: cluster_of(found),
+        cluster: cluster.or_else(|| unused_clusters.next()).unwrap_or_default(),
     });
-    all.filter(|photo| photo.event.is_some() || setting == Setting::Crowd).collect()
+    (0..).zip(all).filter(|(_, photo)| photo.event.is_some() || setting == Setting::Crowd).collect()
 }
 
 impl Scores {
@@ -75,11 +81,14 @@ impl Scores {
         let photos_scored = photos.iter().filter(|(truth, _)| has_truth(truth)).count();
         let types: Vec<(&str, &str)> =
             photos.iter().map(|(truth, found)| (truth.photo_type, found.photo_type)).collect();
+        let memberships = memberships(photos.iter().map(|(truth, found)| (*truth, found.event)), setting).into_iter();
         let found_events = photos.iter().any(|(_, found)| found.event.is_some());
         Self {
             photos_scored,
             photos_without_truth: photos.len() - photos_scored,
-            events: found_events.then(|| EventScores::of(&memberships(photos, setting))).flatten(),
+            events: found_events
+                .then(|| EventScores::of(&memberships.map(|(_, photo)| photo).collect::<Vec<_>>()))
+                .flatten(),
             types: types.iter().any(|(_, found)| !found.is_empty()).then(|| TypeScores::of(&types)).flatten(),
         }
     }

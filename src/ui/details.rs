@@ -3,58 +3,106 @@
 use leptos::prelude::*;
 
 use super::{
+    reasons::{Joins, Neighbours},
     store::Store,
-    widgets::{Glyph, IconButton, Swatch, TypeBadge, event_facts},
+    widgets::{Choice, Glyph, IconButton, Swatch, TypeBadge, event_facts},
 };
 use crate::{
-    import::grouped_digits,
+    import::{counted, grouped_digits},
     view::{EventDetails, PhotoCard},
     worker::questions::GetDetails,
 };
+
+#[derive(Clone, Copy, PartialEq)]
+enum Page {
+    Photos,
+    Joins,
+    Neighbours,
+}
 
 #[component]
 pub fn Details() -> impl IntoView {
     let store = Store::current();
     let details = store.answer_to(move || store.selected.get().map(GetDetails));
-    move || details.get().map(|details| view! { <EventPanel details /> })
+    let page = RwSignal::new(Page::Photos);
+    Effect::new(move || store.compared.get().iter().for_each(|_| page.set(Page::Neighbours)));
+    move || details.get().map(|details| view! { <EventPanel details page /> })
 }
 
 #[component]
-fn EventPanel(details: EventDetails) -> impl IntoView {
+fn EventPanel(details: EventDetails, page: RwSignal<Page>) -> impl IntoView {
     let store = Store::current();
-    let EventDetails { row, users, photos } = details;
-    let more = |shown: usize, all: usize| {
-        (all > shown).then(|| view! { <li class="hint">{format!("and {} more", grouped_digits(all - shown))}</li> })
+    let row = details.row.clone();
+    let facts = format!("{} · notability {:.0} · event {}", event_facts(&row), details.notability, row.event + 1);
+    let options = vec![(Page::Photos, "Photos"), (Page::Joins, "Why joined"), (Page::Neighbours, "Why not joined")];
+    let body = move || match page.get() {
+        Page::Photos => view! { <Contents details=details.clone() /> }.into_any(),
+        Page::Joins => Joins().into_any(),
+        Page::Neighbours => Neighbours().into_any(),
     };
-    let (more_users, more_photos) =
-        (more(users.len(), row.users).filter(|_| !users.is_empty()), more(photos.len(), row.photos));
-    let user = |(name, count): (String, usize)| view! { <li class="chip">{name}<span class="hint">{grouped_digits(count)}</span></li> };
-    let facts = format!("Event {} · {}", row.event + 1, event_facts(&row));
     view! {
         <section class="details" aria-label="Selected event">
             <div class="details-head">
-                <Swatch event=row.event photos=row.photos />
-                <h2 dir="auto">{row.name}</h2>
-                <TypeBadge name=row.event_type />
-                <span class="facts">{facts}</span>
-                <button on:click=move |_| store.zoom_to_selection.notify()>"Zoom to event"</button>
-                <IconButton glyph=Glyph::Close label="Close details" action=move |()| store.selected.set(None) />
+                <div class="title">
+                    <Swatch event=row.event photos=row.photos />
+                    <h2 dir="auto">{row.name}</h2>
+                    <TypeBadge name=row.event_type />
+                    <p class="facts">{facts}</p>
+                </div>
+                <Choice label="Details" options chosen=Signal::derive(move || Some(page.get())) choose=move |chosen| page.set(chosen) />
+                <IconButton glyph=Glyph::Fit label="Zoom to event" action=move |()| store.zoom_to_selection.notify() />
+                <IconButton glyph=Glyph::Close label="Close details" action=move |()| store.select(None) />
             </div>
-            <div class="details-body" tabindex="0">
-                <ul class="chips" aria-label="Users">{users.into_iter().map(user).collect_view()}{more_users}</ul>
-                <ul class="photos" aria-label="Photos">
-                    {photos.into_iter().map(|photo| view! { <PhotoLine photo /> }).collect_view()}{more_photos}
-                </ul>
-            </div>
+            <div class="details-body" tabindex="0">{body}</div>
         </section>
     }
 }
 
 #[component]
+fn Contents(details: EventDetails) -> impl IntoView {
+    let store = Store::current();
+    let EventDetails { row, users, photos, keywords, series, doubted, .. } = details;
+    let more = |shown: usize, all: usize| {
+        (shown > 0 && all > shown).then(|| format!("and {} more", grouped_digits(all - shown)))
+    };
+    let more_photos = more(photos.len(), row.photos);
+    let chip = |text: String| view! { <span class="chip">{text}</span> }.into_any();
+    let edition = move |(event, year): (u32, i16)| {
+        view! { <button class="chip" aria-current={(event == row.event).to_string()} on:click=move |_| store.select(Some(event))>{year}</button> }.into_any()
+    };
+    let flagged = (doubted > 0).then(|| {
+        format!("{} with a flagged date, kept as recorded and left out of the span", counted(doubted, "photo"))
+    });
+    let user_chips = users.iter().map(|(name, count)| chip(format!("{name} · {}", grouped_digits(*count))));
+    let lines: [(&str, Vec<AnyView>); 4] = [
+        ("Keywords", keywords.into_iter().map(chip).collect()),
+        (
+            "Series",
+            series
+                .into_iter()
+                .flat_map(|(name, editions)| [name.into_any()].into_iter().chain(editions.into_iter().map(edition)))
+                .collect(),
+        ),
+        ("Users", user_chips.chain(more(users.len(), row.users).map(IntoAny::into_any)).collect()),
+        ("Dates", flagged.into_iter().map(IntoAny::into_any).collect()),
+    ];
+    let lines = lines
+        .into_iter()
+        .filter(|(_, items)| !items.is_empty())
+        .map(|(name, items)| view! { <dt>{name}</dt><dd class="chips">{items}</dd> });
+    view! {
+        <dl class="lines">{lines.collect_view()}</dl>
+        <ul class="photos" aria-label="Photos">{photos.into_iter().map(|photo| view! { <PhotoLine photo /> }).collect_view()}</ul>
+        <p class="hint">{more_photos}</p>
+    }
+}
+
+#[component]
 fn PhotoLine(photo: PhotoCard) -> impl IntoView {
+    let flag = photo.doubt.map(|doubt| format!("Flagged: {}", doubt.reason()));
     view! {
         <li title=format!("Photo {}", photo.id)>
-            <span class="when">{photo.taken.map(|time| time.to_string())}</span>
+            <span class="when" class:flagged=flag.is_some() title=flag>{photo.taken.map_or_else(|| "no date".to_owned(), |time| time.to_string())}</span>
             <span>{photo.user}</span>
             <span dir="auto">{photo.title}" "<span class="hint">{photo.tags}</span></span>
         </li>

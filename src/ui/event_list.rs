@@ -69,11 +69,11 @@ pub fn EventList() -> impl IntoView {
             "ArrowDown" => current.map_or(0, |current| current + 1),
             "ArrowUp" => current.map_or(0, |current| current.saturating_sub(1)),
             "Enter" => return store.zoom_to_selection.notify(),
-            "Escape" => return store.selected.set(None),
+            "Escape" => return store.select(None),
             _ => return,
         };
         event.prevent_default();
-        rows.rows.get(next).iter().for_each(|row| store.selected.set(Some(row.event)));
+        rows.rows.get(next).iter().for_each(|row| store.select(Some(row.event)));
     };
     let offset =
         move || format!("translateY({}px)", store.rows.read().first as f64 * ROW_HEIGHT - skipped_pixels.get());
@@ -117,8 +117,8 @@ fn OrderMenu() -> impl IntoView {
 fn Row(row: EventRow) -> impl IntoView {
     let store = Store::current();
     let (event, facts) = (row.event, event_facts(&row));
-    let select = move |_| {
-        store.selected.set(Some(event));
+    let select = move |click: web_sys::MouseEvent| {
+        store.pick(Some(event), click.shift_key());
         store.tab.set(Tab::Timeline);
     };
     view! {

@@ -2,11 +2,13 @@
 
 mod app;
 mod browser;
+mod comparison;
 mod details;
 mod event_list;
 mod file_input;
 mod landing;
 mod notices;
+mod reasons;
 mod report;
 mod scores;
 mod settings;

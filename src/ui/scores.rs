@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 
 use super::{
+    comparison::{Comparison, Tuner},
     report::RoleChoice,
     store::Store,
-    widgets::{FigureTable, type_label},
+    widgets::{Choice, FigureTable, type_label},
 };
 use crate::{
     import::{counted, grouped_digits},
@@ -15,7 +16,7 @@ use crate::{
 
 fn scores() -> Signal<Option<Scores>> {
     let store = Store::current();
-    let answer = store.answer_to(move || store.overview.read().truth().map(|_| GetScores(Setting::LabelledOnly)));
+    let answer = store.answer_to(move || store.overview.read().truth().map(|_| GetScores(store.score_setting.get())));
     Signal::derive(move || answer.get().flatten())
 }
 
@@ -25,13 +26,16 @@ pub fn Headline() -> impl IntoView {
     let f1 = move || {
         scores.get().and_then(|all| all.events.map(|events| events.f1).or(all.types.map(|types| types.macro_f1)))
     };
-    move || f1().map(|f1| view! { <span class="badge">{format!("F1 {f1:.3}")}</span> })
+    let overview = Store::current().overview;
+    let tuned = move || if overview.read().is_tuned { ", tuned" } else { "" };
+    move || f1().map(|f1| view! { <span class="badge">{format!("F1 {f1:.3}{}", tuned())}</span> })
 }
 
 #[component]
 pub fn ScoresPanel() -> impl IntoView {
     let store = Store::current();
     let scores = scores();
+    let has_events = Memo::new(move |_| scores.read().as_ref().is_some_and(|scores| scores.events.is_some()));
     let files = move || {
         let file = |file: crate::view::LabelFileCard| view! { <li><b>{file.name.clone()}</b><RoleChoice file /></li> };
         store.overview.get().label_files.into_iter().map(file).collect_view()
@@ -45,19 +49,35 @@ pub fn ScoresPanel() -> impl IntoView {
                     <pre>"id,event,event_type\n1001,jazz-night,concert\n1002,jazz-night,concert\n1003,city-marathon,sports"</pre>
                 </section>
             </Show>
-            {move || scores.get().map(|scores| view! { <Measures scores /> })}
             <ul class="label-files">{files}</ul>
+            {move || scores.get().map(|scores| view! { <EventMeasures scores /> })}
+            <Show when=move || has_events.get()><Tuner /><Comparison /></Show>
+            {move || scores.get().and_then(|scores| scores.types).map(|types| view! { <TypeMeasures types /> })}
         </div>
     }
 }
 
 #[component]
-fn Measures(scores: Scores) -> impl IntoView {
-    let left_out = grouped_digits(scores.photos_without_truth);
+fn EventMeasures(scores: Scores) -> impl IntoView {
+    let setting = Store::current().score_setting;
+    let counts = format!(
+        "{} with truth, {} without",
+        counted(scores.photos_scored, "photo"),
+        grouped_digits(scores.photos_without_truth)
+    );
+    let options = vec![(Setting::LabelledOnly, "Labelled photos only"), (Setting::Crowd, "In the crowd")];
+    let meaning = move || match setting.get() {
+        Setting::LabelledOnly => "Photos without truth are left out.",
+        Setting::Crowd => "Only true events are scored, and any other photo in their clusters is an error.",
+    };
     view! {
-        <p class="hint">{format!("{} scored; {left_out} without truth left out", counted(scores.photos_scored, "photo"))}</p>
-        {scores.events.map(|events| view! { <section><h2>"Events"</h2><Tiles measures=events.named().to_vec() /></section> })}
-        {scores.types.map(|types| view! { <TypeMeasures types /> })}
+        <section>
+            <div class="toolbar">
+                <Choice label="Scoring" options chosen=Signal::derive(move || Some(setting.get())) choose=move |chosen| setting.set(chosen) />
+                <p class="hint">{counts}". "{meaning}</p>
+            </div>
+            {scores.events.map(|events| view! { <Tiles measures=events.named().to_vec() /> })}
+        </section>
     }
 }
 

@@ -9,9 +9,11 @@ use web_sys::File;
 use super::browser;
 use crate::{
     cluster::Settings,
+    evaluate::Tuning,
     pipeline::Failure,
     plot::{Dots, Hit, Theme},
     progress::Stage,
+    score::Setting,
     view::{Order, Overview, Rows},
     worker::{Link, Revision, questions::Question},
 };
@@ -44,6 +46,10 @@ pub struct Store {
     pub order: RwSignal<Order>,
     pub wanted_rows: RwSignal<Range<usize>>,
     pub selected: RwSignal<Option<u32>>,
+    /// Another event, whose reason for staying apart from the selected one is asked for.
+    pub compared: RwSignal<Option<u32>>,
+    pub score_setting: RwSignal<Setting>,
+    pub tuning: RwSignal<Option<Tuning>>,
     pub hovered: RwSignal<Option<Hit>>,
     pub zoom_to_selection: Trigger,
     pub theme: ReadSignal<Theme>,
@@ -69,6 +75,9 @@ impl Store {
             order: RwSignal::default(),
             wanted_rows: RwSignal::new(FIRST_ROWS),
             selected: RwSignal::default(),
+            compared: RwSignal::default(),
+            score_setting: RwSignal::new(Setting::LabelledOnly),
+            tuning: RwSignal::default(),
             hovered: RwSignal::default(),
             zoom_to_selection: Trigger::new(),
             theme: browser::theme(),
@@ -77,6 +86,16 @@ impl Store {
 
     pub fn current() -> Self {
         expect_context()
+    }
+
+    pub fn select(self, event: Option<u32>) {
+        self.selected.set(event);
+        self.compared.set(None);
+    }
+
+    /// A click on an event. With Shift it compares that with the selected one.
+    pub fn pick(self, event: Option<u32>, compares: bool) {
+        if compares && self.selected.get_untracked().is_some() { self.compared.set(event) } else { self.select(event) }
     }
 
     pub fn is_loaded(self) -> bool {

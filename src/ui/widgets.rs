@@ -91,9 +91,14 @@ pub fn Swatch(event: u32, photos: usize) -> impl IntoView {
 
 /// `8–11 Dec 2010 · 578 photos · 90 users`
 pub fn event_facts(row: &EventRow) -> String {
-    let dates = row.span.map_or_else(|| "No date".to_owned(), |span| span.to_string());
+    let uploaded = if row.is_dated_by_upload { "Uploaded " } else { "" };
+    let dates = row.span.map_or_else(|| "No date".to_owned(), |span| format!("{uploaded}{span}"));
     let users = (row.users > 0).then(|| counted(row.users, "user"));
-    [Some(dates), Some(counted(row.photos, "photo")), users].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    [Some(dates), row.town.clone(), Some(counted(row.photos, "photo")), users]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" · ")
 }
 
 /// The first row is the header. Columns after the first are figures.

@@ -18,7 +18,7 @@ use crate::{
     view::Overview,
     worker::{
         Link, Reply,
-        questions::{Change, GetDots, GetResult, GetRows, Load, Question, Settle},
+        questions::{Change, GetDots, GetResult, GetRows, Load, Question, Settle, Tune},
     },
 };
 
@@ -71,6 +71,16 @@ impl Store {
         });
     }
 
+    pub fn tune(self) {
+        self.start(Stage::Tuning, async move {
+            let Reply { answer: (answer, tuning), files, revision } =
+                self.ask(Tune(self.score_setting.get_untracked()), &[]).await?;
+            self.show_events(Reply { answer, files, revision }).await?;
+            self.tuning.set(Some(tuning));
+            self.find_types().await
+        });
+    }
+
     pub fn download_result(self) {
         self.start(Stage::Writing, async move {
             if !self.overview.read_untracked().has_types {
@@ -107,6 +117,10 @@ impl Store {
     }
 
     fn start(self, stage: Stage, work: impl Future<Output = Result<(), Failure>> + 'static) {
+        // With nothing to lose, a worker that failed to load gets another try.
+        if self.revision.get_untracked() == 0 && self.link.read_value().is_dead() {
+            self.link.set_value(Link::start());
+        }
         let (job, handle) = abortable(async move {
             let outcome = work.await;
             self.cancel();
@@ -153,7 +167,7 @@ impl Store {
         let dots = link.ask(GetDots, reply.revision, &[], |_, _| {});
         let rows = link.ask(GetRows(self.order.get_untracked(), FIRST_ROWS), reply.revision, &[], |_, _| {});
         let (dots, rows) = futures::future::try_join(dots, rows).await?;
-        self.selected.set(None);
+        self.select(None);
         self.hovered.set(None);
         self.dots.set(Arc::new(dots.answer));
         self.wanted_rows.set(FIRST_ROWS);

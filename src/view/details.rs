@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::EventRow;
 use crate::{
-    collection::{TAG_BREAK, Tally, Time, words},
+    cluster::clues::Doubt,
+    collection::{TAG_BREAK, Tally, Time, calendar, words},
     pipeline::Analysis,
     plot::Hit,
 };
@@ -17,6 +18,7 @@ pub struct PhotoCard {
     pub id: String,
     pub user: String,
     pub taken: Option<Time>,
+    pub doubt: Option<Doubt>,
     pub title: String,
     pub tags: String,
 }
@@ -28,6 +30,7 @@ impl PhotoCard {
             id: record.id.to_owned(),
             user: record.user.unwrap_or_default().to_owned(),
             taken: record.taken,
+            doubt: analysis.events.doubts[photo as usize],
             title: words::plain(record.title).into_owned(),
             tags: record.tags.replace(TAG_BREAK, ", "),
         }
@@ -36,16 +39,19 @@ impl PhotoCard {
     /// The photo at a dot of the UT-image, with its event.
     pub fn at(analysis: &Analysis, hit: Hit) -> (Self, EventRow) {
         let photo = analysis.image.rows.get(hit.row)[hit.column as usize];
-        (
-            Self::of(analysis, photo),
-            EventRow::of(analysis, analysis.events.of_photo[photo as usize], &mut Tally::default()),
-        )
+        (Self::of(analysis, photo), EventRow::of(analysis, analysis.events.of_photo[photo as usize]))
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EventDetails {
     pub row: EventRow,
+    pub notability: f32,
+    pub keywords: Vec<String>,
+    /// Its name, and each edition with its year.
+    pub series: Option<(String, Vec<(u32, i16)>)>,
+    /// How many photos have a flagged date.
+    pub doubted: usize,
     /// The most active, with their numbers of photos.
     pub users: Vec<(String, usize)>,
     /// The earliest.
@@ -55,17 +61,38 @@ pub struct EventDetails {
 impl EventDetails {
     pub fn of(analysis: &Analysis, event: u32) -> Self {
         let (photos, mut tally) = (analysis.photos(), Tally::default());
+        let (namer, facts) = (analysis.namer(), &analysis.events.list[event as usize]);
+        let edition = |&edition: &u32| {
+            (edition, analysis.events.list[edition as usize].span.map_or(0, |span| calendar(span.start).year()))
+        };
         let mut members = analysis.events.members.get(event).to_vec();
-        members.sort_by_key(|&photo| photos.time(photo));
+        members.sort_by_key(|&photo| (analysis.events.doubts[photo as usize].is_some(), photos.time(photo)));
         members.iter().for_each(|&photo| tally.add(photos.users[photo as usize], 1));
         let mut users: Vec<_> =
             tally.drain().into_iter().map(|(user, count)| (photos.user_name(user), count as usize)).collect();
         users.retain(|(name, _)| !name.is_empty());
         users.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         Self {
-            row: EventRow::of(analysis, event, &mut tally),
+            row: EventRow::of(analysis, event),
+            notability: facts.notability,
+            keywords: namer.keywords(event).into_iter().map(str::to_owned).collect(),
+            series: facts.series.map(|series| {
+                (namer.series_name(series), analysis.events.series.get(series).iter().map(edition).collect())
+            }),
+            doubted: members.iter().filter(|&&photo| analysis.events.doubts[photo as usize].is_some()).count(),
             users: users.into_iter().take(USERS_SHOWN).map(|(name, count)| (name.to_owned(), count)).collect(),
             photos: members.into_iter().take(PHOTOS_SHOWN).map(|photo| PhotoCard::of(analysis, photo)).collect(),
         }
     }
+}
+
+/// The events that came nearest to joining one, each with why it did not. `chosen` comes first, however far it is.
+pub fn neighbours(analysis: &Analysis, event: u32, chosen: Option<u32>) -> Vec<(EventRow, String)> {
+    let (explainer, chosen) = (analysis.explainer(), chosen.filter(|&chosen| chosen != event));
+    let others = explainer.neighbours(event).into_iter().filter(|&other| Some(other) != chosen);
+    chosen
+        .into_iter()
+        .chain(others)
+        .map(|other| (EventRow::of(analysis, other), explainer.why_apart(event, other)))
+        .collect()
 }

@@ -4,25 +4,23 @@ use std::{cmp::Reverse, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    collection::{Span, Tally},
-    event,
-    pipeline::Analysis,
-};
+use crate::{collection::Span, pipeline::Analysis};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Order {
     #[default]
+    Notability,
     Users,
     Photos,
     Date,
 }
 
 impl Order {
-    pub const ALL: [Self; 3] = [Self::Users, Self::Photos, Self::Date];
+    pub const ALL: [Self; 4] = [Self::Notability, Self::Users, Self::Photos, Self::Date];
 
     pub fn label(self) -> &'static str {
         match self {
+            Self::Notability => "Most notable",
             Self::Users => "Most users",
             Self::Photos => "Most photos",
             Self::Date => "By date",
@@ -37,16 +35,21 @@ pub struct EventRow {
     /// None until types are found.
     pub event_type: Option<String>,
     pub span: Option<Span>,
+    pub is_dated_by_upload: bool,
+    pub town: Option<String>,
     pub photos: usize,
     pub users: usize,
 }
 
 impl EventRow {
-    pub fn of(analysis: &Analysis, event: u32, tally: &mut Tally) -> Self {
+    pub fn of(analysis: &Analysis, event: u32) -> Self {
+        let (namer, town) = (analysis.namer(), analysis.namer().town(event));
         let facts = &analysis.events.list[event as usize];
         Self {
             event,
-            name: event::name(analysis.photos(), &analysis.events, event, tally),
+            name: namer.name_in(event, town),
+            town: town.map(str::to_owned),
+            is_dated_by_upload: facts.is_dated_by_upload,
             event_type: analysis.types.as_ref().map(|types| types.of_event(event).to_owned()),
             span: facts.span,
             photos: analysis.events.members.get(event).len(),
@@ -73,6 +76,7 @@ impl Listing {
         let all = &analysis.events;
         let mut events: Vec<u32> = (0..all.list.len() as u32).collect();
         match order {
+            Order::Notability => events.sort_by_key(|&event| Reverse(all.list[event as usize].notability.to_bits())),
             Order::Users => {
                 events.sort_by_key(|&event| Reverse((all.list[event as usize].users, all.members.get(event).len())))
             }
@@ -83,11 +87,11 @@ impl Listing {
     }
 
     pub fn rows(&self, analysis: &Analysis, wanted: Range<usize>) -> Rows {
-        let (events, mut tally) = (self.events.iter().skip(wanted.start).take(wanted.len()), Tally::default());
+        let events = self.events.iter().skip(wanted.start).take(wanted.len());
         Rows {
             total: self.events.len(),
             first: wanted.start,
-            rows: events.map(|&event| EventRow::of(analysis, event, &mut tally)).collect(),
+            rows: events.map(|&event| EventRow::of(analysis, event)).collect(),
         }
     }
 

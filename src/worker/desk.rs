@@ -7,12 +7,11 @@ use web_sys::File;
 use super::{message::Revision, serve::Reporter};
 use crate::{
     classify::TextModel,
+    collection::{PackedError, Towns},
     pipeline::{Analysis, Failure},
     progress::Cancelled,
     view::{Listing, Order, Overview},
 };
-
-const MODEL_URL: &str = "./models/default.model";
 
 struct State {
     revision: Revision,
@@ -26,6 +25,7 @@ pub struct Desk {
     /// The newest result, until the page moves to it.
     offered: RefCell<Option<Rc<State>>>,
     model: RefCell<Option<Rc<TextModel>>>,
+    towns: RefCell<Option<Rc<Towns>>>,
 }
 
 /// One question being answered.
@@ -70,12 +70,25 @@ impl Call {
     }
 
     pub async fn model(&self) -> Result<Rc<TextModel>, Failure> {
-        if let Some(model) = self.desk.model.borrow().clone() {
-            return Ok(model);
-        }
-        let failed = |cause: String| Failure::Other(format!("The model that finds types could not be loaded: {cause}"));
-        let bytes = super::fetch(MODEL_URL).await.map_err(failed)?;
-        let model = Rc::new(TextModel::from_bytes(&bytes).map_err(|error| failed(error.to_string()))?);
-        Ok(self.desk.model.borrow_mut().insert(model).clone())
+        fetch_once(&self.desk.model, "The model that finds types", "./models/default.model", TextModel::from_bytes)
+            .await
     }
+
+    pub async fn towns(&self) -> Result<Rc<Towns>, Failure> {
+        fetch_once(&self.desk.towns, "The list of towns", "./models/towns.bin", Towns::from_bytes).await
+    }
+}
+
+async fn fetch_once<T>(
+    kept: &RefCell<Option<Rc<T>>>,
+    name: &str,
+    url: &str,
+    open: fn(&[u8]) -> Result<T, PackedError>,
+) -> Result<Rc<T>, Failure> {
+    if let Some(content) = kept.borrow().clone() {
+        return Ok(content);
+    }
+    let content = super::fetch(url).await.and_then(|bytes| open(&bytes).map_err(|error| error.to_string()));
+    let content = content.map_err(|cause| Failure::Other(format!("{name} could not be loaded: {cause}")))?;
+    Ok(kept.borrow_mut().insert(Rc::new(content)).clone())
 }

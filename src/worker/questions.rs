@@ -13,11 +13,13 @@ use super::{
 };
 use crate::{
     cluster::Settings,
+    evaluate::{self, Contender, Curve, Tuning},
+    export,
     import::{self, Cause, DateOrder, Job, Library, Piece, Role},
     pipeline::{self, Analysis, Failure},
-    plot::{Dots, Hit},
+    plot::{Dots, Hit, Theme},
     score::{Scores, Setting},
-    view::{EventDetails, EventRow, Order, Overview, PhotoCard, Rows},
+    view::{self, EventDetails, EventRow, Order, Overview, PhotoCard, Rows},
 };
 
 pub trait Question: Into<Request> {
@@ -49,7 +51,24 @@ macro_rules! requests {
     };
 }
 
-requests!(ParsePiece, Load, Change, Settle, GetDots, GetRows, FindRow, GetDetails, GetPhoto, GetScores, GetResult);
+requests!(
+    ParsePiece,
+    Load,
+    Change,
+    Settle,
+    GetDots,
+    GetRows,
+    FindRow,
+    GetDetails,
+    GetPhoto,
+    GetScores,
+    GetResult,
+    GetJoins,
+    GetNeighbours,
+    Compare,
+    Tune,
+    DrawCurves
+);
 
 #[derive(Serialize, Deserialize)]
 pub struct ParsePiece(pub Job);
@@ -103,7 +122,10 @@ impl Question for Change {
         let (before, progress) = (call.analysis()?, &call.progress);
         Ok(call.offer(match self {
             Self::Settings(settings) => before.with_settings(settings, progress).await?,
-            Self::FindTypes => before.with_types(&*call.model().await?, progress).await?,
+            Self::FindTypes => {
+                let (model, towns) = futures::future::try_join(call.model(), call.towns()).await?;
+                before.with_types(&model, towns, progress).await?
+            }
             Self::Role { file, role } => {
                 let mut library = before.library.clone();
                 library.set_role(file, role);
@@ -211,5 +233,77 @@ impl Question for GetResult {
         call.analysis()?.write_result(keep, &call.progress).await?;
         call.files_out.borrow_mut().push(File::new_with_blob_sequence(&parts, "eventshed-result.csv").map_err(failed)?);
         Ok(())
+    }
+}
+
+/// Answered with how many joins there are, and the largest: what joined, and why.
+#[derive(Serialize, Deserialize)]
+pub struct GetJoins {
+    pub event: u32,
+    pub most: usize,
+}
+
+impl Question for GetJoins {
+    type Answer = (usize, Vec<(String, String)>);
+
+    async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
+        let explainer = call.analysis()?.explainer();
+        let joins = explainer.joins(self.event);
+        Ok((joins.len(), joins.take(self.most).collect()))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GetNeighbours {
+    pub event: u32,
+    pub chosen: Option<u32>,
+}
+
+impl Question for GetNeighbours {
+    type Answer = Vec<(EventRow, String)>;
+
+    async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
+        Ok(view::neighbours(call.analysis()?, self.event, self.chosen))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Compare(pub Setting);
+
+impl Question for Compare {
+    type Answer = Vec<Contender>;
+
+    async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
+        evaluate::compare(call.analysis()?, self.0, &call.progress).await
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Tune(pub Setting);
+
+impl Question for Tune {
+    type Answer = (Overview, Tuning);
+
+    async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
+        let tuning = evaluate::tune(call.analysis()?, self.0, &call.progress).await?;
+        let mut tuned = call.analysis()?.with_settings(tuning.best, &call.progress).await?;
+        tuned.tuned.push(tuning.best);
+        Ok((call.offer(tuned), tuning))
+    }
+}
+
+/// Answered with each curve's label and SVG.
+#[derive(Serialize, Deserialize)]
+pub struct DrawCurves(pub Vec<Curve>, pub Theme);
+
+impl Question for DrawCurves {
+    type Answer = Vec<(String, String)>;
+
+    async fn answer(self, _: &Call) -> Result<Self::Answer, Failure> {
+        Ok(self
+            .0
+            .into_iter()
+            .map(|curve| (curve.label, export::score_curve(&curve.points, curve.best, self.1)))
+            .collect())
     }
 }

@@ -1,7 +1,10 @@
 //! The core and the command, tested natively.
 
 mod command;
+mod default_method;
 mod determinism;
+mod events;
 mod import;
 mod reference_data;
+mod story;
 mod support;

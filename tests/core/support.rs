@@ -6,6 +6,7 @@ use std::{
 use eventshed::{
     classify::TextModel,
     cluster::Settings,
+    collection::Towns,
     import::{Library, MemoryFile},
     pipeline::{self, Analysis, Failure},
     progress::Unwatched,
@@ -13,6 +14,7 @@ use eventshed::{
 use futures::executor::block_on;
 
 pub const SAMPLE: &str = include_str!("../../www/sample/photos.csv");
+pub const SAMPLE_TRUTH: &str = include_str!("../../www/sample/truth.csv");
 
 pub fn add(library: &Library, files: &[(&str, &str)]) -> Result<Library, Failure> {
     let files: Vec<_> = files.iter().map(|(name, text)| MemoryFile::new(name, *text)).collect();
@@ -25,8 +27,11 @@ pub fn load(text: &str) -> Library {
 
 pub fn analyse(library: Library, settings: Settings) -> Analysis {
     let model = TextModel::from_bytes(include_bytes!("../../www/models/default.model")).unwrap();
-    block_on(async { Analysis::new(library, settings, &Unwatched).await?.with_types(&model, &Unwatched).await })
-        .unwrap()
+    let towns = Towns::from_bytes(include_bytes!("../../www/models/towns.bin")).unwrap();
+    block_on(async {
+        Analysis::new(library, settings, &Unwatched).await?.with_types(&model, towns.into(), &Unwatched).await
+    })
+    .unwrap()
 }
 
 pub fn result_table(analysis: &Analysis) -> String {

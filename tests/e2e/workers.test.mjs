@@ -48,7 +48,8 @@ pageTest("a worker that crashes gives a message and a usable page", async (app) 
 pageTest("a worker that vanishes without a word is noticed", async (app) => {
   await app.page.clock.install();
   await app.page.reload();
-  await app.load(SMALL);
+  await app.choose(SMALL);
+  await app.rows.getByText("Concert").waitFor();
   const [worker] = app.page.workers();
   await Promise.all([worker.waitForEvent("close"), worker.evaluate(() => void setTimeout(() => self.close()))]);
   await app.choose(SMALL);

@@ -82,7 +82,7 @@ impl Gestures {
         self.lose(event);
         if was_pressed && self.travelled.get_value() < CLICK_SLOP {
             let store = self.camera.store;
-            store.selected.set(self.hit(event).map(|hit| store.dots.read_untracked().event_at(hit)));
+            store.pick(self.hit(event).map(|hit| store.dots.read_untracked().event_at(hit)), event.shift_key());
         }
     }
 
@@ -102,7 +102,7 @@ impl Gestures {
             "-" | "s" => self.camera.zoom(1.0 / 1.5),
             "0" => self.camera.show_all(),
             "f" => self.camera.show_selection(),
-            "Escape" => self.camera.store.selected.set(None),
+            "Escape" => self.camera.store.select(None),
             _ => return,
         }
         event.prevent_default();

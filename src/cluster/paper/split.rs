@@ -1,7 +1,9 @@
 //! Algorithm 1, step 2: each row of the UT-image is cut wherever the gap is greater than the time threshold.
 
-use super::UtImage;
-use crate::collection::{Collection, Hours, Lists, UNKNOWN_USER};
+use crate::{
+    cluster::{UtImage, in_order_of_start},
+    collection::{Collection, Hours, Lists, UNKNOWN_USER},
+};
 
 /// The segments in order of their start, those without a time last. A photo with no time or no known user has no
 /// neighbour in its row, so it stands alone.
@@ -12,11 +14,4 @@ pub fn split(photos: &Collection, image: &UtImage, time_gap: Hours) -> Lists {
         photos.users[earlier as usize] != UNKNOWN_USER && gap.is_some_and(|gap| gap <= longest_gap)
     };
     in_order_of_start(photos, image.rows.iter().flat_map(|row| row.chunk_by(stay_together)))
-}
-
-pub fn in_order_of_start<'a>(photos: &Collection, segments: impl Iterator<Item = &'a [u32]>) -> Lists {
-    // Ties keep the order of the UT-image.
-    let mut segments: Vec<_> = segments.map(|segment| (photos.time(segment[0]).unwrap_or(i64::MAX), segment)).collect();
-    segments.sort_by_key(|&(start, _)| start);
-    segments.into_iter().map(|(_, segment)| segment.iter().copied()).collect()
 }

@@ -1,6 +1,6 @@
 //! The least distance between two sets of places, without trying all pairs.
 
-use crate::collection::{Bounds, Collection, Place, Point};
+use crate::collection::{Bounds, Collection, Kilometres, Place, Point};
 
 const FEW_PAIRS: usize = 64;
 
@@ -26,4 +26,14 @@ pub fn come_within(one: &mut [Point], other: &mut [Point], chord: f64) -> bool {
     larger.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
     let (low, high) = larger.split_at_mut(middle);
     come_within(smaller, low, chord) || come_within(smaller, high, chord)
+}
+
+/// To within a metre. None if either set is empty.
+pub fn least_distance(one: &mut [Point], other: &mut [Point]) -> Option<Kilometres> {
+    let (mut low, mut high) = (0.0, one.first()?.chord(*other.first()?));
+    while high - low > 0.001 {
+        let middle = high.midpoint(low);
+        *if come_within(one, other, middle) { &mut high } else { &mut low } = middle;
+    }
+    Some(Kilometres::over_chord(high))
 }

@@ -5,8 +5,8 @@
 
 use hashbrown::HashMap;
 
-use super::{Clustering, Partition, Thresholds};
 use crate::{
+    cluster::{Clustering, Join, Partition, Reason, Thresholds},
     collection::{Collection, Lists, Seen, Tally},
     progress::{Cancelled, Progress, Stage},
 };
@@ -20,19 +20,21 @@ pub async fn merge(
     thresholds: &Thresholds,
     progress: &impl Progress,
 ) -> Result<Clustering, Cancelled> {
-    let mut tally = Tally::default();
+    let (mut tally, mut seen) = (Tally::default(), Seen::default());
     let count_tags = |members: &[u32]| {
         for same_tags in members.chunk_by(|&a, &b| photos.tags.text_id(a) == photos.tags.text_id(b)) {
-            let tags = photos.tags.whole_tags(photos.tags.text_id(same_tags[0]));
-            tags.iter().for_each(|&tag| tally.add(tag, same_tags.len() as u32));
+            let tags = photos.tags.tag_words(photos.tags.text_id(same_tags[0]));
+            seen.clear();
+            tags.iter()
+                .filter(|&&tag| tag != 0 && seen.insert(tag))
+                .for_each(|&tag| tally.add(tag, same_tags.len() as u32));
         }
         tally.drain()
     };
     let mut tag_counts: Lists<(u32, u32)> = clustering.members.iter().map(count_tags).collect();
     loop {
         let top_tags = top_tags(photos, &tag_counts, thresholds.top_tags);
-        let (partition, reached_cap) = join_alike(photos, &top_tags, thresholds.tag_similarity, progress).await?;
-        clustering.reached_cap |= reached_cap;
+        let partition = join_alike(photos, &mut clustering, &top_tags, thresholds.tag_similarity, progress).await?;
         let sets = partition.sets();
         if sets.len() == tag_counts.len() {
             return Ok(clustering);
@@ -72,20 +74,33 @@ fn top_tags(photos: &Collection, tag_counts: &Lists<(u32, u32)>, most: usize) ->
 /// of similarity joins.
 async fn join_alike(
     photos: &Collection,
+    clustering: &mut Clustering,
     top_tags: &Lists,
     threshold: f64,
     progress: &impl Progress,
-) -> Result<(Partition, bool), Cancelled> {
+) -> Result<Partition, Cancelled> {
     let mut partition = Partition::of_singles(top_tags.len());
     let mut first_with_set: HashMap<&[u32], u32> = HashMap::new();
     let mut clusters_with_tag: Vec<Vec<u32>> = vec![Vec::new(); photos.word_count()];
-    let (mut own_tags, mut reached_cap) = (Seen::default(), false);
+    let mut own_tags = Seen::default();
+    let Clustering { members, joins, reached_cap, .. } = clustering;
+    let mut join = |earlier: u32, later: u32, jaccard: f64| {
+        let is_new = partition.join(earlier, later);
+        let (own, others) = (members.get(later), members.get(earlier).len() as u32);
+        joins.extend(is_new.then(|| Join {
+            photo: own[0],
+            photos: own.len() as u32,
+            others,
+            reason: Reason::TopTags { jaccard },
+        }));
+        is_new
+    };
     for (cluster, tags) in (0..).zip(top_tags.iter()) {
         progress.step(Stage::Merging, top_tags.len() + cluster as usize, top_tags.len()).await?;
         if tags.is_empty() || threshold >= 1.0 {
             continue;
         }
-        if partition.join(*first_with_set.entry(tags).or_insert(cluster), cluster) {
+        if join(*first_with_set.entry(tags).or_insert(cluster), cluster, 1.0) {
             continue;
         }
         own_tags.clear();
@@ -93,16 +108,17 @@ async fn join_alike(
         let prefix = 1 + (1..tags.len()).filter(|&shared| shared as f64 / tags.len() as f64 > threshold).count();
         for &tag in &tags[..prefix] {
             let earlier = &mut clusters_with_tag[tag as usize];
-            reached_cap |= earlier.len() > MOST_CANDIDATES_PER_TAG;
+            *reached_cap |= earlier.len() > MOST_CANDIDATES_PER_TAG;
             for &candidate in earlier.iter().rev().take(MOST_CANDIDATES_PER_TAG) {
                 let other_tags = top_tags.get(candidate);
                 let shared = other_tags.iter().filter(|&&tag| own_tags.contains(tag)).count();
-                if shared as f64 / (tags.len() + other_tags.len() - shared) as f64 > threshold {
-                    partition.join(candidate, cluster);
+                let jaccard = shared as f64 / (tags.len() + other_tags.len() - shared) as f64;
+                if jaccard > threshold {
+                    join(candidate, cluster, jaccard);
                 }
             }
             earlier.push(cluster);
         }
     }
-    Ok((partition, reached_cap))
+    Ok(partition)
 }

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use futures::executor::block_on;
 
-use super::{Clustering, Thresholds, UtImage, common_sense, merge, split};
+use super::{common_sense, merge, split};
 use crate::{
+    cluster::{Clustering, Thresholds, UtImage},
     collection::{Collection, HOUR, Hours, Kilometres, Lists, Photo, Place, Span, Time},
     progress::Unwatched,
 };

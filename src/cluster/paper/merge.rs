@@ -4,9 +4,10 @@
 //! earliest on a tie, among those swept before it that ended within the time threshold of its start. The union is
 //! tried again at once. Sweeps repeat until one merges nothing.
 
-use super::{Clustering, Partition, Thresholds, nearness};
+use super::nearness;
 use crate::{
-    collection::{Bounds, Collection, Lists, Point, Seconds, Seen, Span},
+    cluster::{Clustering, Join, Partition, Reason, Thresholds},
+    collection::{Bounds, Collection, Kilometres, Lists, Point, Seconds, Seen, Span},
     progress::{Cancelled, Progress, Stage},
 };
 
@@ -26,6 +27,7 @@ impl Default for Limits {
 struct Cluster {
     /// Its earliest segment.
     first: u32,
+    photos: u32,
     span: Span,
     words: Vec<u32>,
     points: Vec<Point>,
@@ -50,6 +52,8 @@ pub async fn merge(
         (0..).zip(segments.iter()).filter_map(|(first, members)| Cluster::of(photos, first, members, &mut seen));
     let mut sweep = Sweep {
         photos,
+        segments,
+        joins: Vec::new(),
         limits,
         time_gap: thresholds.time_gap.seconds(),
         chord: thresholds.distance.chord(),
@@ -76,7 +80,8 @@ pub async fn merge(
         }
         sweep.finish();
         if sweep.clusters.len() == count {
-            return Ok(Clustering { members: sweep.partition.gather(segments), reached_cap: sweep.reached_cap });
+            let Sweep { partition, joins, reached_cap, .. } = sweep;
+            return Ok(Clustering { members: partition.gather(segments), joins, reached_cap, ..Clustering::default() });
         }
     }
 }
@@ -84,7 +89,7 @@ pub async fn merge(
 impl Cluster {
     /// None for a segment that can never qualify, for want of a time or of words.
     fn of(photos: &Collection, first: u32, members: &[u32], seen: &mut Seen) -> Option<Self> {
-        let span = Span { start: photos.time(members[0])?, end: photos.time(members[members.len() - 1])? };
+        let span = Span::around(members.iter().filter_map(|&photo| photos.time(photo)))?;
         let mut words = Vec::new();
         seen.clear();
         for field in photos.text_fields() {
@@ -97,6 +102,7 @@ impl Cluster {
         let is_absorbed = false;
         (!words.is_empty()).then_some(Self {
             first,
+            photos: members.len() as u32,
             span,
             words,
             points,
@@ -108,8 +114,29 @@ impl Cluster {
     }
 }
 
+/// The three measures that algorithm 1 compares with its thresholds.
+pub struct Conditions {
+    pub gap: Seconds,
+    pub distance: Option<Kilometres>,
+    pub jaccard: f64,
+}
+
+/// None if either cluster lacks a time or words.
+pub fn conditions(photos: &Collection, one: &[u32], other: &[u32]) -> Option<Conditions> {
+    let mut seen = Seen::default();
+    let (mut one, mut other) = (Cluster::of(photos, 0, one, &mut seen)?, Cluster::of(photos, 0, other, &mut seen)?);
+    let shared = one.words.iter().filter(|&&word| seen.contains(word)).count();
+    Some(Conditions {
+        gap: one.span.gap(other.span),
+        distance: nearness::least_distance(&mut one.points, &mut other.points),
+        jaccard: shared as f64 / (one.words.len() + other.words.len() - shared) as f64,
+    })
+}
+
 struct Sweep<'a> {
     photos: &'a Collection,
+    segments: &'a Lists,
+    joins: Vec<Join>,
     limits: Limits,
     time_gap: Seconds,
     chord: f64,
@@ -140,7 +167,8 @@ impl Sweep<'_> {
         }
         self.open.push(arrived);
         let mut current = arrived;
-        while let Some(neighbour) = self.best_neighbour(current) {
+        while let Some((neighbour, jaccard)) = self.best_neighbour(current) {
+            self.record(current, neighbour, jaccard);
             current = self.unite(current, neighbour);
         }
         self.unindexed.push(current);
@@ -160,7 +188,7 @@ impl Sweep<'_> {
         !cluster.is_absorbed && cluster.span.end >= self.earliest_end
     }
 
-    fn best_neighbour(&mut self, current: u32) -> Option<u32> {
+    fn best_neighbour(&mut self, current: u32) -> Option<(u32, f64)> {
         let from_index = (self.open.len() > self.limits.most_scanned).then(|| self.sharing_a_word_with(current));
         let own = &self.clusters[current as usize];
         let mut alike = Vec::new();
@@ -188,7 +216,7 @@ impl Sweep<'_> {
             }
         }
         alike.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        alike.into_iter().map(|(.., candidate)| candidate).find(|&candidate| {
+        alike.into_iter().map(|(jaccard, _, candidate)| (candidate, jaccard)).find(|&(candidate, _)| {
             self.clusters.get_disjoint_mut([current as usize, candidate as usize]).is_ok_and(|[own, other]| {
                 own.points.is_empty()
                     || other.points.is_empty()
@@ -229,6 +257,23 @@ impl Sweep<'_> {
         candidates
     }
 
+    fn record(&mut self, one: u32, other: u32, jaccard: f64) {
+        let mut pair = [one, other].map(|cluster| &self.clusters[cluster as usize]);
+        pair.sort_by_key(|cluster| cluster.photos);
+        let [smaller, larger] = pair;
+        let reason = Reason::Thresholds {
+            gap: smaller.span.gap(larger.span),
+            jaccard,
+            has_places: smaller.bounds.and(larger.bounds).is_some(),
+        };
+        self.joins.push(Join {
+            photo: self.segments.get(smaller.first)[0],
+            photos: smaller.photos,
+            others: larger.photos,
+            reason,
+        });
+    }
+
     /// Moves the one with fewer words into the other, and gives that.
     fn unite(&mut self, one: u32, other: u32) -> u32 {
         let size = |cluster: u32| self.clusters[cluster as usize].words.len();
@@ -236,13 +281,14 @@ impl Sweep<'_> {
         let absorbed = &mut self.clusters[gone as usize];
         absorbed.is_absorbed = true;
         let (words, points) = (std::mem::take(&mut absorbed.words), std::mem::take(&mut absorbed.points));
-        let Cluster { first, span, bounds, .. } = *absorbed;
+        let Cluster { first, photos, span, bounds, .. } = *absorbed;
         let cluster = &mut self.clusters[kept as usize];
         self.partition.join(cluster.first, first);
         self.own_words.clear();
         cluster.words.iter().for_each(|&word| _ = self.own_words.insert(word));
         cluster.words.extend(words.into_iter().filter(|&word| !self.own_words.contains(word)));
         cluster.points.extend(points);
+        cluster.photos += photos;
         cluster.bounds = cluster.bounds.into_iter().chain(bounds).reduce(Bounds::union);
         (cluster.first, cluster.span, cluster.grew_in) =
             (cluster.first.min(first), cluster.span.union(span), self.number);

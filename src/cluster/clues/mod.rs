@@ -1,0 +1,67 @@
+//! What a collection says about itself, whatever the settings: which words and places are telling, which dates are
+//! doubtful, and the bursts of photos that the default method starts from.
+
+mod bursts;
+mod clock;
+mod common_words;
+mod profile;
+mod spread;
+mod term_weights;
+mod terms;
+
+pub use clock::Doubt;
+pub use common_words::CommonWords;
+pub use profile::{Profile, Spot};
+pub use term_weights::{TermWeights, Weighted};
+pub use terms::{Terms, is_file_name, stem};
+
+use self::spread::Spread;
+use super::UtImage;
+use crate::{
+    collection::{Collection, Lists, Seen, UNKNOWN_USER},
+    progress::{Cancelled, Progress, Stage},
+};
+
+pub struct Clues {
+    pub terms: Terms,
+    /// In order of time.
+    pub bursts: Lists,
+    pub profiles: Vec<Profile>,
+    burst_of_photo: Vec<u32>,
+    /// For each term, the effective number of weeks in which it is used.
+    pub weeks_of_term: Vec<f32>,
+
+    pub is_one_persons: bool,
+}
+
+impl Clues {
+    pub async fn of(photos: &Collection, image: &UtImage, progress: &impl Progress) -> Result<Self, Cancelled> {
+        progress.report(Stage::Splitting, 0.0).await?;
+        let terms = Terms::of(photos);
+        progress.report(Stage::Splitting, 0.3).await?;
+        let bursts = bursts::cut(photos, image);
+        let (mut profiles, mut scratch) = (Vec::with_capacity(bursts.len()), profile::Scratch::default());
+        for (burst, members) in bursts.iter().enumerate() {
+            progress.part(0.4, 0.4).step(Stage::Splitting, burst, bursts.len()).await?;
+            profiles.push(Profile::of_burst(photos, &terms, members, &mut scratch));
+        }
+        let spread = Spread::of_terms(&profiles, &terms);
+        spread.weigh_terms(&mut profiles, photos);
+        progress.report(Stage::Splitting, 0.9).await?;
+        spread::weigh_places(&mut profiles);
+        let burst_of_photo = bursts.list_of_each(photos.len());
+        let is_one_persons = matches!(image.user_of_row[..], [only] if only != UNKNOWN_USER);
+        Ok(Self { is_one_persons, terms, bursts, profiles, burst_of_photo, weeks_of_term: spread.weeks })
+    }
+
+    /// The bursts that `photos` have a part in, as one.
+    pub fn profile(&self, photos: &[u32], seen: &mut Seen) -> Profile {
+        seen.clear();
+        let bursts =
+            photos.iter().map(|&photo| self.burst_of_photo[photo as usize]).filter(|&burst| seen.insert(burst));
+        let mut profiles = bursts.map(|burst| &self.profiles[burst as usize]);
+        let mut whole = profiles.next().expect("a cluster has a photo").clone();
+        profiles.for_each(|part| whole.absorb(part));
+        Profile { photos: photos.len() as u32, ..whole }
+    }
+}

@@ -1,0 +1,108 @@
+//! The terms that mark a group of photos, and how much.
+
+const MOST_TERMS: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Weighted {
+    pub term: u32,
+    pub weight: f32,
+    /// Several users have used it, so it can tie one to another.
+    pub is_public: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TermWeights {
+    /// In order of term.
+    all: Vec<Weighted>,
+    pub length: f32,
+    pub public_length: f32,
+    pub heaviest: f32,
+}
+
+impl TermWeights {
+    /// Of use only as a list until it is reweighed.
+    pub(super) fn of_shares(shares: impl Iterator<Item = (u32, f32)>) -> Self {
+        Self {
+            all: shares.map(|(term, weight)| Weighted { term, weight, is_public: false }).collect(),
+            ..Self::default()
+        }
+    }
+
+    fn of_heaviest(mut all: Vec<Weighted>) -> Self {
+        if all.len() > MOST_TERMS {
+            all.select_nth_unstable_by(MOST_TERMS, heavier_first);
+            all.truncate(MOST_TERMS);
+            all.shrink_to_fit();
+        }
+        all.sort_unstable_by_key(|of| of.term);
+        let length = |counts: fn(&&Weighted) -> bool| {
+            all.iter().filter(counts).map(|of| of.weight * of.weight).sum::<f32>().sqrt()
+        };
+        Self {
+            heaviest: all.iter().map(|of| of.weight).fold(0.0, f32::max),
+            length: length(|_| true),
+            public_length: length(|of| of.is_public),
+            all,
+        }
+    }
+
+    pub(super) fn reweigh(&mut self, change: impl FnMut(&mut Weighted)) {
+        self.all.iter_mut().for_each(change);
+        *self = Self::of_heaviest(std::mem::take(&mut self.all));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, Weighted> {
+        self.all.iter()
+    }
+
+    pub fn weight(&self, term: u32) -> f32 {
+        self.all.binary_search_by_key(&term, |of| of.term).map_or(0.0, |index| self.all[index].weight)
+    }
+
+    /// The heaviest first.
+    pub fn ranked(&self) -> Vec<Weighted> {
+        let mut ranked = self.all.clone();
+        ranked.sort_unstable_by(heavier_first);
+        ranked
+    }
+
+    /// The terms of both, with their weight in each.
+    #[inline]
+    pub fn each_shared(&self, other: &Self, mut found: impl FnMut(u32, f32, f32)) {
+        let (mut own, mut others) = (0, 0);
+        while let (Some(a), Some(b)) = (self.all.get(own), other.all.get(others)) {
+            if a.term == b.term {
+                found(a.term, a.weight, b.weight);
+            }
+            own += usize::from(a.term <= b.term);
+            others += usize::from(b.term <= a.term);
+        }
+    }
+
+    pub fn cosine(&self, other: &Self) -> f32 {
+        let mut product = 0.0;
+        self.each_shared(other, |_, own, others| product += own * others);
+        product / (self.length * other.length).max(f32::MIN_POSITIVE)
+    }
+
+    /// The weighted mean, in which the other has `share`.
+    pub(super) fn blend(&self, other: &Self, share: f32) -> Self {
+        let mut blended = Vec::with_capacity(self.all.len() + other.all.len());
+        let mut others = other.all.iter().map(|of| Weighted { weight: share * of.weight, ..*of }).peekable();
+        for own in &self.all {
+            blended.extend(std::iter::from_fn(|| others.next_if(|next| next.term < own.term)));
+            let added = others.next_if(|next| next.term == own.term).map_or(0.0, |same| same.weight);
+            blended.push(Weighted { weight: (1.0 - share) * own.weight + added, ..*own });
+        }
+        blended.extend(others);
+        Self::of_heaviest(blended)
+    }
+}
+
+fn heavier_first(a: &Weighted, b: &Weighted) -> std::cmp::Ordering {
+    b.weight.total_cmp(&a.weight).then(a.term.cmp(&b.term))
+}

@@ -1,0 +1,210 @@
+//! Words as evidence. `Lumières`, `lumiere2010` and `lumieres07jpg` are one term, and the title `Fête des Lumières`
+//! has the term of the tag `fetedeslumieres`.
+
+use crate::collection::{Collection, Interner, Lists, Texts, hash};
+
+/// A description's later words are mostly boilerplate.
+const MOST_DESCRIPTION_WORDS: usize = 30;
+const SHORTEST_PART: usize = 4;
+const NONE: u32 = u32::MAX;
+
+/// Terms are numbered in order of their hashes, so their numbers do not depend on the order of the input.
+pub struct Terms {
+    stems: Interner,
+    term_of_stem: Vec<u32>,
+    term_of_word: Vec<u32>,
+    /// Each term's most used word.
+    word_of_term: Vec<u32>,
+    pub hashes: Vec<u64>,
+    /// Titles, descriptions, tags and albums.
+    pub(super) fields: [Field; 4],
+}
+
+/// By distinct text.
+pub(super) struct Field {
+    pub terms: Lists,
+    /// The years that a text names.
+    pub years: Lists<i16>,
+}
+
+/// A folded word without its number, file ending or plural s. Empty if nothing telling is left.
+pub fn stem(word: &str) -> &str {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let unended = ["jpg", "jpeg"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word);
+    match unended.trim_matches(is_digit) {
+        "" => "",
+        // Such as 24h and u2.
+        letters if letters.len() < 3 => {
+            if letters.len() < unended.len() && unended.len() <= 3 {
+                unended
+            } else {
+                ""
+            }
+        }
+        letters if letters.len() > 4 => letters.strip_suffix('s').unwrap_or(letters),
+        letters => letters,
+    }
+}
+
+fn year_in(word: &str) -> Option<i16> {
+    let numbers = word.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    numbers
+        .filter(|run| run.len() == 4 && (run.starts_with(b"19") || run.starts_with(b"20")))
+        .find_map(|run| str::from_utf8(run).ok()?.parse().ok())
+}
+
+/// What a camera calls a photo, such as `IMG_1234.JPG`: a few letters and a long number that is not a year.
+pub fn is_file_name(title: &str) -> bool {
+    let title =
+        title.rsplit_once('.').filter(|(_, ending)| (3..=4).contains(&ending.len())).map_or(title, |(name, _)| name);
+    let title = title.strip_suffix("jpg").unwrap_or(title);
+    let runs = || title.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let is_counter = |run: &[u8]| run.len() >= 3 && run[0].is_ascii_digit();
+    let is_name_and_year =
+        title.split_once(' ').is_some_and(|(_, number)| number.len() == 4 && year_in(number).is_some());
+    title.is_ascii()
+        && title.bytes().filter(u8::is_ascii_alphabetic).count() <= 5
+        && runs().any(is_counter)
+        && !is_name_and_year
+}
+
+impl Terms {
+    pub fn of(photos: &Collection) -> Self {
+        let words = photos.vocabulary.words.strings();
+        let mut stems = Interner::default();
+        let stem_of_word: Vec<u32> = words.iter().map(|word| stems.intern(stem(word))).collect();
+        let mut by_hash: Vec<(u64, u32)> =
+            (1..stems.count() as u32).map(|stem| (hash(stems.get(stem).as_bytes(), 0), stem)).collect();
+        by_hash.sort_unstable();
+        let mut term_of_stem = vec![NONE; stems.count()];
+        (0..).zip(&by_hash).for_each(|(term, &(_, stem))| term_of_stem[stem as usize] = term);
+        let term_of_word: Vec<u32> = stem_of_word.into_iter().map(|stem| term_of_stem[stem as usize]).collect();
+        let mut word_of_term = vec![NONE; by_hash.len()];
+        let mut uses = vec![0u32; words.len()];
+        for texts in photos.text_fields() {
+            (0..texts.distinct().count() as u32)
+                .flat_map(|text| texts.words(text))
+                .for_each(|&word| uses[word as usize] += 1);
+        }
+        let rank = |word: u32| (std::cmp::Reverse(uses[word as usize]), words.get(word));
+        for (word, &term) in (0..).zip(&term_of_word).filter(|&(_, &term)| term != NONE) {
+            let best = &mut word_of_term[term as usize];
+            if *best == NONE || rank(word) < rank(*best) {
+                *best = word;
+            }
+        }
+        let hashes = by_hash.into_iter().map(|(hash, _)| hash).collect();
+        let fields = std::array::from_fn(|_| Field { terms: Lists::default(), years: Lists::default() });
+        let mut terms = Self { stems, term_of_stem, term_of_word, word_of_term, hashes, fields };
+        let year_of_word: Vec<Option<i16>> = words.iter().map(year_in).collect();
+        let parts_of_word: Lists = words.iter().map(|word| terms.parts(stem(word)).into_iter().flatten()).collect();
+        let field = |texts, kind| terms.field(photos, texts, kind, &year_of_word, &parts_of_word);
+        terms.fields = [
+            field(&photos.titles, Kind::Name),
+            field(&photos.descriptions, Kind::Prose),
+            field(&photos.tags, Kind::Tags),
+            field(&photos.albums, Kind::Name),
+        ];
+        terms
+    }
+
+    pub fn count(&self) -> usize {
+        self.hashes.len()
+    }
+
+    pub fn of_word(&self, word: u32) -> Option<u32> {
+        Some(self.term_of_word[word as usize]).filter(|&term| term != NONE)
+    }
+
+    /// The term of a folded word, or of several run together.
+    pub fn find(&self, folded: &str) -> Option<u32> {
+        Some(self.term_of_stem[self.stems.find(stem(folded))? as usize]).filter(|&term| term != NONE)
+    }
+
+    pub fn spelling<'a>(&self, photos: &'a Collection, term: u32) -> &'a str {
+        photos.word(self.word_of_term[term as usize])
+    }
+
+    fn field(
+        &self,
+        photos: &Collection,
+        texts: &Texts,
+        kind: Kind,
+        year_of_word: &[Option<i16>],
+        parts_of_word: &Lists,
+    ) -> Field {
+        let mut field = Field { terms: Lists::default(), years: Lists::default() };
+        let (mut joined, mut found) = (String::new(), Vec::new());
+        for text in 0..texts.distinct().count() as u32 {
+            let words = match (kind, texts.words(text)) {
+                (Kind::Name, _) if is_file_name(texts.distinct().get(text)) => &[],
+                (Kind::Prose, words) => &words[..words.len().min(MOST_DESCRIPTION_WORDS)],
+                (_, words) => words,
+            };
+            found.extend(words.iter().chain(texts.tag_words(text)).filter_map(|&word| self.of_word(word)));
+            if kind != Kind::Prose {
+                found.extend(words.iter().flat_map(|&word| parts_of_word.get(word)));
+            }
+            if kind == Kind::Name {
+                self.add_phrases(photos, words, &mut joined, &mut found);
+            }
+            field.terms.push(found.drain(..));
+            // Descriptions name years for many reasons, such as history and copyright.
+            field
+                .years
+                .push(words.iter().filter(|_| kind != Kind::Prose).filter_map(|&word| year_of_word[word as usize]));
+        }
+        field
+    }
+
+    /// The two terms that a word is made of, such as `zombie` and `walk`. The most even cut is the likeliest.
+    fn parts(&self, word: &str) -> Option<[u32; 2]> {
+        let mut cuts: Vec<usize> = (SHORTEST_PART..=word.len().checked_sub(SHORTEST_PART)?).collect();
+        cuts.sort_by_key(|cut| (2 * cut).abs_diff(word.len()));
+        cuts.into_iter()
+            .filter_map(|cut| word.split_at_checked(cut))
+            .find_map(|(first, second)| Some([self.find(first)?, self.find(second)?]))
+    }
+
+    /// Runs of two to four words that someone has written as one.
+    fn add_phrases(&self, photos: &Collection, words: &[u32], joined: &mut String, found: &mut Vec<u32>) {
+        for start in (0..words.len()).take(8).filter(|&start| self.of_word(words[start]).is_some()) {
+            joined.clear();
+            joined.push_str(photos.word(words[start]));
+            for &word in words[start + 1..].iter().take(3) {
+                joined.push_str(photos.word(word));
+                found.extend(self.of_word(word).and_then(|_| self.find(joined)));
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Name,
+    Prose,
+    Tags,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_endings_and_plurals_fall_away() {
+        assert_eq!(
+            ["lumieres07jpg", "2010lumiere", "24h", "2010", "de", "p1040"].map(stem),
+            ["lumiere", "lumiere", "24h", "", "", ""]
+        );
+    }
+
+    #[test]
+    fn cameras_names_are_told_from_short_titles() {
+        assert!(
+            ["IMG_1234", "DSC01234.JPG", "img07941jpg", "PXL_20231006_063909898", "_MG_3059", "20120616 0012"]
+                .into_iter()
+                .all(is_file_name)
+        );
+        assert!(!["Rome 2010", "U2", "Harbour 0012", "祇園祭 2019"].into_iter().any(is_file_name));
+    }
+}
