@@ -42,7 +42,7 @@ bench: command dist browser $(NODE_MODULES) $(TOOLS)/python/ready
 
 models: command $(TOOLS)/towns.tsv
 	$(EVENTSHED) fit towns $(TOOLS)/towns.tsv --out www/models/towns.bin
-	$(EVENTSHED) fit words $(DATA)/sed2013-types $(DATA)/landmarks --towns www/models/towns.bin \
+	$(EVENTSHED) fit words $(DATA)/sed2013-types $(DATA)/landmarks $(DATA)/listings --towns www/models/towns.bin \
 		--out www/models/common-words.bin
 	$(MAKE) command
 	$(EVENTSHED) fit links --collection $(DATA)/lyon/photos.csv $(DATA)/lyon/truth.csv \

@@ -5,18 +5,16 @@ use std::{
     io::{Read, Seek, SeekFrom},
     ops::Range,
     path::{Path, PathBuf},
-    sync::{Arc, LazyLock},
+    sync::Arc,
 };
 
-use futures::{executor::ThreadPool, task::SpawnExt};
+use futures::{FutureExt, channel::oneshot};
 
 use super::{failure_in, terminal::Terminal};
 use crate::{
     import::{self, Cause, DateOrder, Job, Library, Piece, Source},
     pipeline::{self, Failure},
 };
-
-static THREADS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPool::new().ok());
 
 #[derive(clap::Args)]
 pub struct Inputs {
@@ -127,13 +125,19 @@ impl Source for DiskFile {
     }
 
     async fn parse(&self, job: Job) -> Result<Piece, Cause> {
-        let file = self.clone();
-        let work = async move { import::read_piece(&file, job).await };
-        let threads = THREADS.as_ref().ok_or_else(|| Cause::Unreadable("no thread could be started".into()))?;
-        threads.spawn_with_handle(work).map_err(|error| Cause::Unreadable(error.to_string()))?.await
+        let (file, (done, piece)) = (self.clone(), oneshot::channel());
+        // Reading from disk never waits on another future.
+        rayon::spawn(move || {
+            import::read_piece(&file, job)
+                .now_or_never()
+                .into_iter()
+                .zip([done])
+                .for_each(|(piece, done)| _ = done.send(piece))
+        });
+        piece.await.map_err(|error| Cause::Unreadable(error.to_string()))?
     }
 
     fn jobs_at_once(&self) -> usize {
-        2 * std::thread::available_parallelism().map_or(1, usize::from)
+        2 * rayon::current_num_threads()
     }
 }

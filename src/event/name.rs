@@ -16,7 +16,7 @@ const MOST_KEYWORDS: usize = 6;
 /// Of one field's distinct texts, the best supported.
 const TEXTS_TRIED: usize = 60;
 /// Of an event's terms, the heaviest that a tag may name it by.
-const TAGS_TRIED: usize = 6;
+const TAGS_TRIED: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Namer<'a> {
@@ -75,9 +75,14 @@ impl<'a> Namer<'a> {
         let mut keywords: Vec<&str> = Vec::new();
         for of in terms.ranked().into_iter().take_while(|of| of.weight > 0.1 * terms.heaviest) {
             let word = self.clues.terms.spelling(self.photos, of.term);
-            let is_new = keywords.iter().all(|known| !known.contains(stem(word)) && !word.contains(stem(known)));
-            if keywords.len() < MOST_KEYWORDS && is_new && !is_gear(word) {
+            let holds = |whole: &str, part: &str| whole.starts_with(part) || whole.ends_with(part);
+            if keywords.iter().all(|known| !holds(stem(known), stem(word)) && !holds(stem(word), stem(known)))
+                && !is_gear(word)
+            {
                 keywords.push(word);
+            }
+            if keywords.len() == MOST_KEYWORDS {
+                break;
             }
         }
         keywords
@@ -129,12 +134,14 @@ impl<'a> Namer<'a> {
         }
         let is_usable = |term: &u32| !is_gear(clues.terms.spelling(photos, *term));
         let heavy: Vec<u32> = terms.ranked().into_iter().map(|of| of.term).filter(is_usable).take(TAGS_TRIED).collect();
+        let mut heavy_tags = BTreeMap::<&str, f32>::new();
         for (tags, support) in self.supported(event, &photos.tags) {
-            for (tag, &word) in photos.tags.distinct().get(tags).split(TAG_BREAK).zip(photos.tags.tag_words(tags)) {
-                if clues.terms.of_word(word).is_some_and(|term| heavy.contains(&term)) && !tag.contains([':', '=']) {
-                    phrases::of_title(tag).into_iter().for_each(|phrase| add(phrase, 0.6 * support));
-                }
-            }
+            let tags = photos.tags.distinct().get(tags).split(TAG_BREAK).zip(photos.tags.tag_words(tags));
+            let tags = tags.filter(|&(_, &word)| clues.terms.of_word(word).is_some_and(|term| heavy.contains(&term)));
+            tags.for_each(|(tag, _)| *heavy_tags.entry(tag).or_default() += support);
+        }
+        for (tag, support) in heavy_tags.into_iter().filter(|(tag, _)| !tag.contains([':', '='])) {
+            phrases::of_title(tag).into_iter().for_each(|phrase| add(phrase, 0.6 * support));
         }
         let profile = &self.events.list[event as usize].profile;
         let no_names = profile.users.iter().map(|&(user, _)| photos.user_name(user)).chain(town).chain([""]);

@@ -1,35 +1,41 @@
 //! The parts of a title that could name an event.
 
-use crate::{cluster::clues::is_file_name, collection::words};
+use std::sync::LazyLock;
+
+use crate::{
+    cluster::clues::is_file_name,
+    collection::{Lists, words},
+};
 
 const MOST_WORDS: usize = 9;
 
-/// Makers, and what cameras, apps and sites add by themselves.
-const GEAR: &str = "nikon nikkor canon eos sony pentax olympus panasonic lumix fuji fujifilm leica samsung iphone \
-    ipad huawei gopro kodak ilford sigma tamron zeiss minolta ricoh hasselblad powershot coolpix cybershot finepix \
-    instagram hipstamatic lightroom photoshop picasa vsco flickr geotagged squareformat cameraphone dcim img dsc imgp \
-    dscf dscn untitled sanstitre senzatitolo sintitulo ohnetitel cameraroll photosfrom";
+/// Makers, and what cameras, apps and sites add by themselves, by first letter. A star stands for any ending.
+static GEAR: LazyLock<Lists<&str>> = LazyLock::new(|| {
+    let names = "nikon nikkor canon eos sony pentax olympus panasonic lumix fuji fujifilm leica samsung ipad huawei gopro \
+        kodak ilford sigma tamron zeiss minolta ricoh hasselblad powershot coolpix cybershot finepix hipstamatic lightroom \
+        photoshop picasa vsco geotagged squareformat cameraphone dcim img dsc imgp dscf dscn untitled sanstitre \
+        senzatitolo sintitulo ohnetitel cameraroll photosfrom  uploadedby* foursquarevenue* geolat* geolon* flickr* \
+        instagram* iphone* exif*";
+    let names: Vec<&str> = names.split_whitespace().collect();
+    Lists::grouped(256, names.iter().map(|name| (u32::from(name.as_bytes()[0]), *name)))
+});
 
 /// For a folded word, or several run together.
 pub fn is_gear(folded: &str) -> bool {
-    let letters = folded.trim_matches(|letter: char| letter.is_ascii_digit());
-    let is_model =
-        |rest: &str| rest.len() <= 1 || rest.contains(|letter: char| letter.is_ascii_digit()) || is_gear(rest);
-    let is_named = |gear: &str| {
-        letters.strip_prefix(gear).is_some_and(|rest| rest.is_empty() || (gear.len() > 3 && is_model(rest)))
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let letters = folded.trim_matches(is_digit);
+    let is_model = |rest: &str| rest.len() <= 1 || rest.contains(is_digit) || is_gear(rest);
+    let is_named = |gear: &&str| match gear.strip_suffix('*') {
+        Some(start) => letters.starts_with(start),
+        None => letters.strip_prefix(gear).is_some_and(|rest| rest.is_empty() || (gear.len() > 3 && is_model(rest))),
     };
-    let has_digits = letters.len() < folded.len();
-    let is_machine_tag = ["uploadedby", "foursquarevenue", "geolat", "geolon", "flickr", "instagram", "iphone", "exif"]
-        .iter()
-        .any(|start| folded.starts_with(start));
-    // Such as d800, 5d and 50mm.
-    is_machine_tag
-        || (has_digits
-            && (letters.starts_with("vision")
-                || letters.starts_with("mm")
-                || letters.ends_with("mm")
-                || ["d", "f", "ef"].contains(&letters)))
-        || GEAR.split(' ').any(is_named)
+    // Such as d800, 5d and 50mm, and machine tags such as vision:dark=053.
+    let is_model_number = letters.len() < folded.len()
+        && (letters.starts_with("vision")
+            || letters.starts_with("mm")
+            || letters.ends_with("mm")
+            || ["d", "f", "ef"].contains(&letters));
+    is_model_number || letters.bytes().next().is_some_and(|first| GEAR.get(first.into()).iter().any(is_named))
 }
 
 fn is_year(word: &str) -> bool {
@@ -57,28 +63,39 @@ fn unnumbered(title: &str) -> &str {
 
 pub fn of_title(title: &str) -> Vec<String> {
     let title = words::plain(title);
-    let spaced = if title.contains(' ') {
-        unnumbered(&title).replace('_', " ")
-    } else {
-        unnumbered(&title).replace(['_', '-'], " ")
-    };
-    let parts = spaced.split(['|', '(', ')', '[', ']', ':', ';', '#', '•', '–', '—', '\n', ',', '"', '©']);
-    let parts =
-        parts.flat_map(|part| part.split(" - ")).flat_map(|part| part.split(" / ")).flat_map(|part| part.split("  "));
-    parts.filter_map(tidy).collect()
+    let (title, has_spaces) = (unnumbered(&title), title.contains(' '));
+    let (mut phrases, mut part) = (Vec::new(), Vec::new());
+    for clause in title.split(['|', '(', ')', '[', ']', ':', ';', '#', '•', '–', '—', '\n', ',', '"', '©']) {
+        // A dash or a slash by itself ends a part, and so does a double space.
+        for word in clause.split(|letter| letter == ' ' || letter == '_' || (letter == '-' && !has_spaces)).chain([""])
+        {
+            if !matches!(word, "" | "-" | "/") {
+                part.push(word.trim());
+            } else if !part.is_empty() {
+                phrases.extend(tidy(&part));
+                part.clear();
+            }
+        }
+    }
+    phrases
 }
 
-fn tidy(part: &str) -> Option<String> {
-    let all: Vec<&str> = part.split_whitespace().collect();
+fn tidy(all: &[&str]) -> Option<String> {
     let first = all.iter().position(|word| !is_noise(word) && !is_year(word))?;
     let last = all.iter().rposition(|word| !is_noise(word))?;
-    let kept = &all[first..=last];
-    let phrase = kept.join(" ").trim_matches(|letter: char| "-/.*~+=&@ ".contains(letter)).to_owned();
-    let has_gear = kept.iter().copied().chain([phrase.as_str()]).any(|word| is_gear(&words::run_together(word)));
+    let kept = Some(&all[first..=last]).filter(|kept| kept.len() <= MOST_WORDS)?;
+    let phrase = kept
+        .join(" ")
+        .trim_matches(|letter: char| matches!(letter, '-' | '/' | '.' | '*' | '~' | '+' | '=' | '&' | '@' | ' '))
+        .to_owned();
+    let has_gear = kept
+        .iter()
+        .copied()
+        .chain((kept.len() > 1).then_some(phrase.as_str()))
+        .any(|word| is_gear(&words::run_together(word)));
     let is_wordy =
         phrase.chars().filter(|letter| letter.is_alphabetic()).count() > if phrase.is_ascii() { 2 } else { 1 };
-    (kept.len() <= MOST_WORDS && is_wordy && !has_gear && !is_file_name(&phrase) && !phrase.contains("//"))
-        .then_some(phrase)
+    (is_wordy && !has_gear && !is_file_name(&phrase) && !phrase.contains("//")).then_some(phrase)
 }
 
 /// Gives capitals to a name that has none.

@@ -61,7 +61,9 @@ impl CsvWriter {
 
     /// What was written since the last call.
     pub fn take(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.bytes)
+        let written = self.bytes.clone();
+        self.bytes.clear();
+        written
     }
 }
 

@@ -1,8 +1,10 @@
 //! One row a photo, in the order of the input.
 
+use rayon::prelude::*;
+
 use super::CsvWriter;
 use crate::{
-    collection::Lists,
+    collection::{Lists, Time},
     event::{Namer, Types},
     progress::{Cancelled, Progress, Stage},
 };
@@ -19,23 +21,28 @@ pub async fn write_result<Error: From<Cancelled>>(
 ) -> Result<(), Error> {
     let Namer { photos, events, .. } = namer;
     let series_names: Vec<String> = (0..events.series.len() as u32).map(|series| namer.series_name(series)).collect();
-    // An event's cells before `photo_type`, then those after it.
-    let (mut cells, mut writer) = (Lists::<u8>::default(), CsvWriter::default());
-    for (number, event) in (0..).zip(&events.list) {
-        progress.part(0.0, 0.6).step(Stage::Writing, number as usize, events.list.len()).await?;
-        let town = namer.town(number);
-        cells.push(
-            writer.value(Some(number + 1)).text(&namer.name_in(number, town)).text(types.of_event(number)).take(),
-        );
-        let time = |moment| crate::collection::Time::local(moment);
-        writer.value(event.span.map(|span| time(span.start))).value(event.span.map(|span| time(span.end)));
+    // An event's cells before `photo_type`, and those after it.
+    let cells_of = |writer: &mut CsvWriter, number: u32| {
+        let (event, town) = (&events.list[number as usize], namer.town(number));
+        let before =
+            writer.value(Some(number + 1)).text(&namer.name_in(number, town)).text(types.of_event(number)).take();
+        writer
+            .value(event.span.map(|span| Time::local(span.start)))
+            .value(event.span.map(|span| Time::local(span.end)));
         writer.text(town.unwrap_or_default()).text(&namer.keywords(number).join("|"));
         writer.value(Some(format_args!("{:.2}", event.notability))).value(event.series.map(|series| series + 1));
-        cells.push(writer.text(event.series.map_or("", |series| &series_names[series as usize])).take());
+        [before, writer.text(event.series.map_or("", |series| &series_names[series as usize])).take()]
+    };
+    let (mut cells, count) = (Lists::<u8>::default(), events.list.len() as u32);
+    for first in (0..count).step_by(ROWS_A_CHUNK) {
+        progress.part(0.0, 0.8).report(Stage::Writing, first as f32 / count as f32).await?;
+        let batch =
+            (first..count.min(first + ROWS_A_CHUNK as u32)).into_par_iter().map_init(CsvWriter::default, cells_of);
+        batch.collect::<Vec<_>>().into_iter().flatten().for_each(|written| cells.push(written));
     }
     let mut writer = CsvWriter::with_header(HEADER.split(','));
     for first in photos.all().step_by(ROWS_A_CHUNK) {
-        progress.part(0.6, 0.4).report(Stage::Writing, first as f32 / photos.len() as f32).await?;
+        progress.part(0.8, 0.2).report(Stage::Writing, first as f32 / photos.len() as f32).await?;
         for photo in photos.all().skip(first as usize).take(ROWS_A_CHUNK) {
             let row = photo as usize;
             let (place, event) = (photos.places[row], events.of_photo[row]);

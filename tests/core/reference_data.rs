@@ -1,6 +1,6 @@
 //! The figures that the docs state, held on real data.
 
-use std::path::Path;
+use std::{collections::{BTreeMap, BTreeSet}, path::Path};
 
 use crate::support::{json, reference_data, succeeds};
 
@@ -32,4 +32,31 @@ fn split_merge_finds_the_lyon_events() {
 fn the_text_model_matches_scikit_learn_over_the_given_folds() {
     let Some(data) = reference_data() else { return };
     assert!(json(&data, "train sed2013-types")["macro_f1"].as_f64().unwrap() >= 0.365);
+}
+
+#[test]
+fn the_default_method_meets_its_targets_with_one_set_of_settings() {
+    let Some(data) = reference_data() else { return };
+    let targets = [
+        ("lyon/event-photos.csv", "lyon/event-truth.csv", 0.965),
+        ("lyon/photos.csv", "--crowd lyon/truth.csv", 0.937),
+        ("sed2013-sample/photos.xml", "sed2013-sample/truth.csv", 0.95),
+        ("lyon/lastfm-photos.csv", "lyon/lastfm-truth.csv", 0.97),
+    ];
+    for (photos, truth, target) in targets {
+        let found = f1(&data, photos, truth);
+        assert!(found >= target, "{photos}: {found}");
+    }
+}
+
+#[test]
+fn no_landmark_becomes_one_event() {
+    let Some(data) = reference_data() else { return };
+    let table = succeeds(&data, "run landmarks/photos.csv");
+    let mut years = BTreeMap::<String, BTreeSet<String>>::new();
+    for row in csv::Reader::from_reader(table.as_bytes()).deserialize::<BTreeMap<String, String>>().map(Result::unwrap) {
+        years.entry(row["event"].clone()).or_default().insert(row["taken"][..4].to_owned());
+    }
+    assert_eq!(years.iter().filter(|(_, years)| years.len() > 3).collect::<Vec<_>>(), []);
+    assert!(years.values().filter(|years| years.len() > 1).count() * 100 < years.len());
 }

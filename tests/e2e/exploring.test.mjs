@@ -81,6 +81,6 @@ pageTest("a threshold out of range is refused and put back", async (app) => {
 pageTest("a label file dropped later is asked about, and scores once it is the truth", async (app) => {
   await app.load(SMALL);
   await app.load(scratchFile("labels.txt", "a\t1\na\t2\nb\t3\nc\t4\n"));
-  await app.button("Truth").click();
+  await app.button("Truth").last().click();
   await app.page.getByRole("tab", { name: "F1 0.800" }).waitFor();
 });

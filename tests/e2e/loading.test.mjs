@@ -22,7 +22,7 @@ pageTest("files dragged onto the page become events, and replace the sample", as
   assert.deepEqual((await app.rows.first().innerText()).split("\n"), [
     "Velvet Owls",
     "Concert",
-    "1 May 2024 · 3 photos · 2 users",
+    "1 May 2024 · Paris · 3 photos · 2 users",
   ]);
 });
 

@@ -9,7 +9,7 @@ use crate::collection::{Collection, Towns, hash, words};
 /// The first bytes of a term's hash, and its commonness out of 255.
 const ENTRY: usize = 5;
 /// A term that this share of all users have used is taken to turn up every week.
-const EVERYDAY_SHARE: f32 = 0.04;
+const EVERYDAY_SHARE: f32 = 0.02;
 const SMALLEST_CITY: u32 = 50_000;
 const FEWEST_USERS: u32 = 12;
 

@@ -15,12 +15,16 @@ pub use profile::{Profile, Spot};
 pub use term_weights::{TermWeights, Weighted};
 pub use terms::{Terms, is_file_name, stem};
 
+use rayon::prelude::*;
+
 use self::spread::Spread;
 use super::UtImage;
 use crate::{
     collection::{Collection, Lists, Seen, UNKNOWN_USER},
     progress::{Cancelled, Progress, Stage},
 };
+
+const BATCH: usize = 32_768;
 
 pub struct Clues {
     pub terms: Terms,
@@ -37,18 +41,21 @@ pub struct Clues {
 impl Clues {
     pub async fn of(photos: &Collection, image: &UtImage, progress: &impl Progress) -> Result<Self, Cancelled> {
         progress.report(Stage::Splitting, 0.0).await?;
-        let terms = Terms::of(photos);
-        progress.report(Stage::Splitting, 0.3).await?;
-        let bursts = bursts::cut(photos, image);
-        let (mut profiles, mut scratch) = (Vec::with_capacity(bursts.len()), profile::Scratch::default());
-        for (burst, members) in bursts.iter().enumerate() {
-            progress.part(0.4, 0.4).step(Stage::Splitting, burst, bursts.len()).await?;
-            profiles.push(Profile::of_burst(photos, &terms, members, &mut scratch));
+        let (terms, bursts) = rayon::join(|| Terms::of(photos), || bursts::cut(photos, image));
+        let mut profiles = Vec::with_capacity(bursts.len());
+        for first in (0..bursts.len() as u32).step_by(BATCH) {
+            progress.part(0.4, 0.4).report(Stage::Splitting, first as f32 / bursts.len() as f32).await?;
+            let batch =
+                (first..(first + BATCH as u32).min(bursts.len() as u32)).into_par_iter().with_min_len(BATCH / 4);
+            profiles.par_extend(batch.map_init(Default::default, |scratch, burst| {
+                Profile::of_burst(photos, &terms, bursts.get(burst), scratch)
+            }));
         }
-        let spread = Spread::of_terms(&profiles, &terms);
+        let visits = spread::visits(&profiles);
+        let spread = Spread::of_terms(&profiles, &visits, &terms);
         spread.weigh_terms(&mut profiles, photos);
         progress.report(Stage::Splitting, 0.9).await?;
-        spread::weigh_places(&mut profiles);
+        spread::weigh_places(&mut profiles, &visits);
         let burst_of_photo = bursts.list_of_each(photos.len());
         let is_one_persons = matches!(image.user_of_row[..], [only] if only != UNKNOWN_USER);
         Ok(Self { is_one_persons, terms, bursts, profiles, burst_of_photo, weeks_of_term: spread.weeks })

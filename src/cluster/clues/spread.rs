@@ -22,8 +22,11 @@ fn week(profile: &Profile) -> Option<i64> {
         .map(|span| span.start.div_euclid(7 * DAY))
 }
 
+/// A week, a user and a burst.
+type Visit = (i64, u32, u32);
+
 /// The bursts of one user in one week, week by week. Each counts once for a word or a place.
-fn visits(profiles: &[Profile]) -> Vec<(i64, u32, u32)> {
+pub fn visits(profiles: &[Profile]) -> Vec<Visit> {
     let visit = |(burst, profile): (u32, &Profile)| Some((week(profile)?, profile.owner().unwrap_or(!burst), burst));
     let mut visits: Vec<_> = (0..).zip(profiles).filter_map(visit).collect();
     visits.sort_unstable();
@@ -39,7 +42,7 @@ pub struct Spread {
 impl Spread {
     /// `commonness` is the share of the assumed weeks that have a key.
     fn of<Keys: Iterator<Item = u32>>(
-        profiles: &[Profile],
+        visits: &[Visit],
         count: usize,
         keys: impl Fn(u32) -> Keys,
         commonness: impl Fn(usize) -> f32,
@@ -47,7 +50,7 @@ impl Spread {
         // A last key stands for any photo at all.
         let mut sums = vec![(0u64, 0u64); count + 1];
         let (mut seen, mut users) = (Seen::default(), Tally::default());
-        for week in visits(profiles).chunk_by(|a, b| a.0 == b.0) {
+        for week in visits.chunk_by(|a, b| a.0 == b.0) {
             for visit in week.chunk_by(|a, b| a.1 == b.1) {
                 seen.clear();
                 visit
@@ -72,10 +75,10 @@ impl Spread {
         Self { rarities: weeks.iter().enumerate().map(rarity).collect(), weeks }
     }
 
-    pub fn of_terms(profiles: &[Profile], terms: &Terms) -> Self {
+    pub fn of_terms(profiles: &[Profile], visits: &[Visit], terms: &Terms) -> Self {
         let commonness = CommonWords::shipped().of_sorted(&terms.hashes);
         Self::of(
-            profiles,
+            visits,
             terms.count(),
             |burst| profiles[burst as usize].terms.iter().map(|of| of.term),
             |term| commonness[term],
@@ -131,7 +134,7 @@ impl Spread {
 }
 
 /// Sets the rarity of each spot and the crowding of each burst.
-pub fn weigh_places(profiles: &mut [Profile]) {
+pub fn weigh_places(profiles: &mut [Profile], visits: &[Visit]) {
     let mut cells = HashMap::new();
     let mut number = |cell| {
         let next = cells.len() as u32;
@@ -141,30 +144,33 @@ pub fn weigh_places(profiles: &mut [Profile]) {
         .iter()
         .map(|of| of.spots.iter().map(|spot| number(spot.point.cell(SPOT_CELL_KM, 0.0))).collect::<Vec<_>>())
         .collect();
-    let spread = Spread::of(profiles, cells.len(), |burst| cells_of.get(burst).iter().copied(), |_| 0.0);
+    let spread = Spread::of(visits, cells.len(), |burst| cells_of.get(burst).iter().copied(), |_| 0.0);
     for (profile, cells) in profiles.iter_mut().zip(cells_of.iter()) {
         profile.spots.iter_mut().zip(cells).for_each(|(spot, &cell)| spot.rarity = spread.rarities[cell as usize]);
     }
 
     // Photos without a place are one region.
-    let region = |profile: &Profile| profile.spots.first().map(|spot| spot.point.cell(REGION_CELL_KM, 0.0));
-    let mut present: Vec<_> = visits(profiles)
-        .into_iter()
-        .map(|(week, user, burst)| (region(&profiles[burst as usize]), week, user))
-        .collect();
-    present.sort_unstable();
-    present.dedup();
-    let weeks: Vec<_> = present
-        .chunk_by(|a, b| (a.0, a.1) == (b.0, b.1))
-        .map(|users| ((users[0].0, users[0].1), users.len()))
-        .collect();
-    for profile in profiles {
-        let (region, Some(week)) = (region(profile), week(profile)) else { continue };
-        let first = weeks.partition_point(|&(key, _)| key < (region, week - SEASON_WEEKS));
-        let season = weeks[first..].iter().take_while(|&&(key, _)| key <= (region, week + SEASON_WEEKS));
-        // Its own week is left out, where its own event may be the crowd.
-        profile.crowding = season.filter(|((_, other), _)| *other != week).map(|&(_, users)| users).sum::<usize>()
-            as f32
-            / (2 * SEASON_WEEKS) as f32;
+    let mut regions = HashMap::new();
+    let mut number = |profile: &Profile| {
+        let next = regions.len() as u32;
+        *regions.entry(profile.spots.first().map(|spot| spot.point.cell(REGION_CELL_KM, 0.0))).or_insert(next)
+    };
+    let region_of: Vec<u32> = profiles.iter().map(&mut number).collect();
+    let by_region = Lists::grouped(regions.len(), visits.iter().map(|&visit| (region_of[visit.2 as usize], visit)));
+    for region in by_region.iter() {
+        let weeks: Vec<_> = region
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|visits| (visits[0].0, visits.chunk_by(|a, b| a.1 == b.1).count(), visits))
+            .collect();
+        for &(week, _, visits) in &weeks {
+            let first = weeks.partition_point(|other| other.0 < week - SEASON_WEEKS);
+            // Its own week is left out, where its own event may be the crowd.
+            let season = weeks[first..]
+                .iter()
+                .take_while(|other| other.0 <= week + SEASON_WEEKS)
+                .filter(|other| other.0 != week);
+            let crowding = season.map(|other| other.1).sum::<usize>() as f32 / (2 * SEASON_WEEKS) as f32;
+            visits.iter().for_each(|&(.., burst)| profiles[burst as usize].crowding = crowding);
+        }
     }
 }

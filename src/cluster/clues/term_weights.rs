@@ -1,6 +1,8 @@
 //! The terms that mark a group of photos, and how much.
 
 const MOST_TERMS: usize = 32;
+const KEYS: usize = 8;
+const LIGHTEST_KEY: f32 = 0.04;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Weighted {
@@ -8,6 +10,8 @@ pub struct Weighted {
     pub weight: f32,
     /// Several users have used it, so it can tie one to another.
     pub is_public: bool,
+    /// Among the heaviest few, by which its group is filed.
+    is_key: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -23,17 +27,20 @@ impl TermWeights {
     /// Of use only as a list until it is reweighed.
     pub(super) fn of_shares(shares: impl Iterator<Item = (u32, f32)>) -> Self {
         Self {
-            all: shares.map(|(term, weight)| Weighted { term, weight, is_public: false }).collect(),
+            all: shares.map(|(term, weight)| Weighted { term, weight, is_public: false, is_key: false }).collect(),
             ..Self::default()
         }
     }
 
     fn of_heaviest(mut all: Vec<Weighted>) -> Self {
-        if all.len() > MOST_TERMS {
-            all.select_nth_unstable_by(MOST_TERMS, heavier_first);
-            all.truncate(MOST_TERMS);
-            all.shrink_to_fit();
-        }
+        // Sorting whole numbers is several times quicker than comparing fields.
+        let mut ranks: Vec<u64> = all.iter().map(Weighted::rank).collect();
+        let mut last_of =
+            |count: usize| if ranks.len() > count { *ranks.select_nth_unstable(count - 1).1 } else { u64::MAX };
+        let (last_kept, last_key) = (last_of(MOST_TERMS), last_of(KEYS));
+        all.retain(|of| of.rank() <= last_kept);
+        all.shrink_to(MOST_TERMS);
+        all.iter_mut().for_each(|of| of.is_key = of.rank() <= last_key && of.weight >= LIGHTEST_KEY);
         all.sort_unstable_by_key(|of| of.term);
         let length = |counts: fn(&&Weighted) -> bool| {
             all.iter().filter(counts).map(|of| of.weight * of.weight).sum::<f32>().sqrt()
@@ -59,6 +66,10 @@ impl TermWeights {
         self.all.iter()
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &Weighted> {
+        self.all.iter().filter(|of| of.is_key)
+    }
+
     pub fn weight(&self, term: u32) -> f32 {
         self.all.binary_search_by_key(&term, |of| of.term).map_or(0.0, |index| self.all[index].weight)
     }
@@ -66,7 +77,7 @@ impl TermWeights {
     /// The heaviest first.
     pub fn ranked(&self) -> Vec<Weighted> {
         let mut ranked = self.all.clone();
-        ranked.sort_unstable_by(heavier_first);
+        ranked.sort_unstable_by_key(Weighted::rank);
         ranked
     }
 
@@ -103,6 +114,9 @@ impl TermWeights {
     }
 }
 
-fn heavier_first(a: &Weighted, b: &Weighted) -> std::cmp::Ordering {
-    b.weight.total_cmp(&a.weight).then(a.term.cmp(&b.term))
+impl Weighted {
+    /// Lower for a heavier term. Weights are never negative, so their bits order as they do.
+    fn rank(&self) -> u64 {
+        u64::from(!self.weight.to_bits()) << 32 | u64::from(self.term)
+    }
 }

@@ -55,6 +55,9 @@ fn year_in(word: &str) -> Option<i16> {
 
 /// What a camera calls a photo, such as `IMG_1234.JPG`: a few letters and a long number that is not a year.
 pub fn is_file_name(title: &str) -> bool {
+    if !title.bytes().any(|byte| byte.is_ascii_digit()) {
+        return false;
+    }
     let title =
         title.rsplit_once('.').filter(|(_, ending)| (3..=4).contains(&ending.len())).map_or(title, |(name, _)| name);
     let title = title.strip_suffix("jpg").unwrap_or(title);

@@ -129,7 +129,7 @@ impl Judge<'_> {
         let own_names = one.terms.heaviest.min(other.terms.heaviest);
         if !evidence.same_owner
             && own_names > 0.4
-            && evidence.best_shared() < 0.15 * own_names
+            && evidence.best_shared() < 0.25 * own_names
             && !evidence.is_within(0.3)
         {
             return ruled(Ground::Rivals);

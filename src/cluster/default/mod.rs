@@ -12,6 +12,8 @@ mod weights;
 
 use std::collections::BinaryHeap;
 
+use rayon::prelude::*;
+
 pub use evidence::Evidence;
 pub use judge::{Ground, Judge, LONGEST_EVENT, Verdict, WIDEST_EVENT_KM};
 pub use weights::Weights;
@@ -19,7 +21,7 @@ pub use weights::Weights;
 use self::candidates::{Candidates, Pairs};
 use super::{Clustering, Join, Partition, Reason, clues::Doubt, clues::Profile};
 use crate::{
-    collection::{Collection, Lists},
+    collection::Collection,
     progress::{Cancelled, Progress, Stage},
 };
 
@@ -31,9 +33,11 @@ enum Round {
     Strays,
 }
 
-/// Each with the most times that it is repeated while it still joins something.
-const ROUNDS: [(Round, usize); 4] =
-    [(Round::OneUser, 3), (Round::WrongDates, 2), (Round::Neighbours, 6), (Round::Strays, 2)];
+const ROUNDS: [Round; 5] = [Round::OneUser, Round::WrongDates, Round::Neighbours, Round::Neighbours, Round::Strays];
+/// Within a round, the pairs whose groups have grown are judged again at most this often.
+const MOST_HEARINGS: usize = 4;
+/// Pairs judged between two reports of progress.
+const BATCH: usize = 8192;
 const TRIP_LOG_ODDS: f32 = 1.0;
 
 /// Sees every verdict, with the first bursts of its two groups, and may replace its odds.
@@ -67,22 +71,16 @@ pub async fn cluster(
         doubts: judge.clues.profiles.iter().map(|profile| profile.doubt).collect(),
         joins: Vec::new(),
     };
-    for (stage, (round, repeats)) in ROUNDS.into_iter().enumerate() {
-        let mut judged_at = None;
-        for repeat in 0..repeats {
-            let done = (stage as f32 + 1.0 - 1.0 / (1 << repeat) as f32) / ROUNDS.len() as f32;
-            let pairs = groups.candidates(photos, round, judged_at.replace(groups.joins.len()));
-            groups
-                .join_likeliest(
-                    pairs,
-                    round,
-                    witness,
-                    &progress.part(done, 0.5 / ((1 << repeat) * ROUNDS.len()) as f32),
-                )
-                .await?;
-            if judged_at == Some(groups.joins.len()) {
-                break;
-            }
+    let mut last_round = None;
+    for (stage, round) in ROUNDS.into_iter().enumerate() {
+        let mut judged_at =
+            last_round.replace((round, groups.joins.len())).filter(|&(last, _)| last == round).map(|(_, joins)| joins);
+        let mut pairs = groups.candidates(photos, round);
+        for hearing in 0..MOST_HEARINGS {
+            let share = 1.0 / ((2 << hearing) * ROUNDS.len()) as f32;
+            let progress = progress.part((stage + 1) as f32 / ROUNDS.len() as f32 - 2.0 * share, share);
+            let changed = groups.changed_among(&mut pairs, judged_at.replace(groups.joins.len()));
+            groups.join_likeliest(&changed, round, witness, &progress).await?;
         }
     }
     groups.join_trips(photos);
@@ -133,63 +131,86 @@ impl Likely {
 }
 
 impl Groups<'_> {
-    fn sort_live(&mut self) {
+    fn filed(&mut self, photos: &Collection) -> Candidates<'_> {
         self.live.retain(|&group| self.partition.root(group) == group);
-        self.live.sort_by_key(|&group| candidates::start(&self.profiles[group as usize]));
-    }
-
-    /// A pair that has not changed since `judged_at` would get the same verdict again.
-    fn candidates(&mut self, photos: &Collection, round: Round, judged_at: Option<usize>) -> Pairs {
-        self.sort_live();
-        let (term_count, user_count) = (self.judge.clues.terms.count(), photos.user_names.count());
-        let candidates = Candidates { profiles: &self.profiles, groups: &self.live, term_count, user_count };
-        let mut pairs = match round {
-            Round::OneUser => candidates.of_one_user(),
-            Round::Neighbours => candidates.near(),
-            Round::WrongDates | Round::Strays => candidates.of_wrong_dates(round == Round::Strays),
-        };
-        pairs.retain(|&(one, other)| {
-            judged_at.is_none_or(|then| self.grew_at[one as usize].max(self.grew_at[other as usize]) > then)
-        });
-        pairs.iter_mut().for_each(|pair| *pair = (pair.0.min(pair.1), pair.0.max(pair.1)));
-        pairs.sort_unstable();
-        pairs.dedup();
-        pairs
+        Candidates::new(&self.profiles, &self.live, self.judge.clues.terms.count(), photos.user_names.count())
     }
 
     #[inline(never)]
-    fn hear(&self, pair: (u32, u32), round: Round, witness: &mut impl Witness) -> Option<Verdict> {
-        let verdict = self.judge.verdict(&self.profiles[pair.0 as usize], &self.profiles[pair.1 as usize]);
-        let is_due = match (round, verdict.ground) {
-            (Round::WrongDates, Ground::WrongDate(Doubt::OutsideEvent) | Ground::Neighbours | Ground::Outing) => false,
-            (Round::OneUser | Round::Neighbours, Ground::WrongDate(Doubt::OutsideEvent)) => false,
-            _ => true,
+    fn candidates(&mut self, photos: &Collection, round: Round) -> Pairs {
+        let filed = self.filed(photos);
+        match round {
+            Round::OneUser => filed.of_one_user(),
+            Round::Neighbours => filed.near(),
+            Round::WrongDates | Round::Strays => filed.of_wrong_dates(round == Round::Strays),
+        }
+    }
+
+    /// Brings `pairs` up to date, and gives those that changed since `judged_at`: the rest would get the same verdict.
+    #[inline(never)]
+    fn changed_among(&mut self, pairs: &mut Pairs, judged_at: Option<usize>) -> Pairs {
+        if judged_at == Some(self.joins.len()) {
+            return Vec::new();
+        }
+        pairs.iter_mut().for_each(|pair| *pair = self.roots(*pair));
+        pairs.retain(|pair| pair.0 != pair.1);
+        let has_changed = |pair: &&(u32, u32)| {
+            judged_at.is_none_or(|then| self.grew_at[pair.0 as usize].max(self.grew_at[pair.1 as usize]) > then)
         };
-        is_due
-            .then(|| Verdict { log_odds: witness.judged(pair, &verdict), ..verdict })
-            .filter(|verdict| verdict.log_odds > self.threshold)
+        let mut changed: Vec<u64> =
+            pairs.iter().filter(has_changed).map(|&(one, other)| u64::from(one) << 32 | u64::from(other)).collect();
+        changed.sort_unstable();
+        changed.dedup();
+        changed.into_iter().map(|pair| ((pair >> 32) as u32, pair as u32)).collect()
+    }
+
+    fn roots(&mut self, (one, other): (u32, u32)) -> (u32, u32) {
+        let (one, other) = (self.partition.root(one), self.partition.root(other));
+        (one.min(other), one.max(other))
+    }
+
+    /// None if the pair is for another round.
+    #[inline(never)]
+    fn hear(&self, pair: (u32, u32), round: Round) -> Option<Verdict> {
+        let verdict = self.judge.verdict(&self.profiles[pair.0 as usize], &self.profiles[pair.1 as usize]);
+        let is_due = match verdict.ground {
+            Ground::WrongDate(Doubt::OutsideEvent) => round == Round::Strays,
+            Ground::WrongDate(_) => true,
+            _ => round != Round::WrongDates,
+        };
+        is_due.then_some(verdict)
+    }
+
+    fn passes(&self, pair: (u32, u32), verdict: &Verdict, witness: &mut impl Witness) -> Option<f32> {
+        Some(witness.judged(pair, verdict)).filter(|&log_odds| log_odds > self.threshold)
     }
 
     async fn join_likeliest(
         &mut self,
-        pairs: Pairs,
+        pairs: &[(u32, u32)],
         round: Round,
         witness: &mut impl Witness,
         progress: &impl Progress,
     ) -> Result<(), Cancelled> {
         let mut queue = BinaryHeap::new();
-        for (step, &pair) in pairs.iter().enumerate() {
-            progress.step(Stage::Merging, step, 2 * pairs.len()).await?;
-            queue.extend(self.hear(pair, round, witness).map(|verdict| Likely::new(verdict.log_odds, pair)));
+        for (number, batch) in pairs.chunks(BATCH).enumerate() {
+            progress.report(Stage::Merging, (number * BATCH) as f32 / (2 * pairs.len()) as f32).await?;
+            let verdicts: Vec<_> = batch.par_iter().with_min_len(256).map(|&pair| self.hear(pair, round)).collect();
+            let passed = batch
+                .iter()
+                .zip(&verdicts)
+                .filter_map(|(&pair, verdict)| Some(Likely::new(self.passes(pair, verdict.as_ref()?, witness)?, pair)));
+            queue.extend(passed);
         }
         let mut step = pairs.len();
         while let Some(Likely(odds_then, std::cmp::Reverse((one, other)))) = queue.pop() {
             step += 1;
             progress.step(Stage::Merging, step, 2 * pairs.len()).await?;
-            let (one, other) = (self.partition.root(one), self.partition.root(other));
-            let pair = (one.min(other), one.max(other));
-            let Some(verdict) = (one != other).then(|| self.hear(pair, round, witness)).flatten() else { continue };
-            let now = Likely::new(verdict.log_odds, pair);
+            let pair = self.roots((one, other));
+            let Some(verdict) = (pair.0 != pair.1).then(|| self.hear(pair, round)).flatten() else { continue };
+            let Some(now) = self.passes(pair, &verdict, witness).map(|log_odds| Likely::new(log_odds, pair)) else {
+                continue;
+            };
             // Small falls are let pass, or a growing crowd would be judged against each newcomer again and again.
             if now.0 < odds_then - Likely::STEPS as i32 / 2 {
                 queue.push(now);
@@ -202,16 +223,12 @@ impl Groups<'_> {
     }
 
     fn join_trips(&mut self, photos: &Collection) {
-        self.sort_live();
-        let owned: Vec<_> =
-            self.live.iter().filter_map(|&group| Some((self.profiles[group as usize].owner()?, group))).collect();
-        let by_owner = Lists::grouped(photos.user_names.count(), owned.iter().copied());
+        let by_owner = self.filed(photos).groups_by_owner();
         let is_allowed = TRIP_LOG_ODDS > self.threshold;
         let legs: Pairs =
             by_owner.iter().filter(|_| is_allowed).flat_map(|groups| trips::legs(&self.profiles, groups)).collect();
-        for (first, day) in legs {
-            let first = self.partition.root(first);
-            let pair = (first.min(day), first.max(day));
+        for leg in legs {
+            let pair = self.roots(leg);
             let verdict = self.judge.verdict(&self.profiles[pair.0 as usize], &self.profiles[pair.1 as usize]);
             self.join(pair, Verdict { ground: Ground::Trip, log_odds: TRIP_LOG_ODDS, ..verdict });
         }

@@ -19,6 +19,9 @@ struct Region {
 
 /// The pairs of one user's groups, given in order of time, that follow each other on a trip.
 pub fn legs(profiles: &[Profile], groups: &[u32]) -> Vec<(u32, u32)> {
+    if groups.iter().filter(|&&group| is_plain(&profiles[group as usize])).count() < 2 {
+        return Vec::new();
+    }
     let dated = |&group: &u32| {
         Some((group, profiles[group as usize].span.filter(|_| profiles[group as usize].doubt.is_none())?))
     };
@@ -53,8 +56,7 @@ pub fn legs(profiles: &[Profile], groups: &[u32]) -> Vec<(u32, u32)> {
     // Days without a place belong to a trip only if it goes on after them.
     let mut unplaced = Vec::new();
     for (&(group, span), region) in groups.iter().zip(region_of) {
-        let profile = &profiles[group as usize];
-        let is_plain = profile.terms.is_empty() || (profile.owner() == Some(OWNER) && profile.terms.length < 0.3);
+        let is_plain = is_plain(&profiles[group as usize]);
         trip = trip.filter(|&(_, so_far)| {
             is_plain && so_far.gap(span) <= LONGEST_PAUSE && so_far.union(span).length() <= LONGEST_TRIP
         });
@@ -71,4 +73,8 @@ pub fn legs(profiles: &[Profile], groups: &[u32]) -> Vec<(u32, u32)> {
         }
     }
     legs
+}
+
+fn is_plain(profile: &Profile) -> bool {
+    profile.terms.is_empty() || (profile.owner() == Some(OWNER) && profile.terms.length < 0.3)
 }
