@@ -86,5 +86,5 @@ pub async fn cluster(
         return default::cluster(photos, &judge, settings.grain.threshold(), &mut (), progress).await;
     }
     let clustering = paper::cluster(photos, image, settings, progress).await?;
-    Ok(Clustering { doubts: photos.all().map(|photo| Doubt::of_photo(photos, photo)).collect(), ..clustering })
+    Ok(Clustering { doubts: Doubt::of_photos(photos, image), ..clustering })
 }

@@ -1,5 +1,6 @@
 //! Photos as columns. A photo is its row number, in the order of the input.
 
+mod boilerplate;
 mod event_type;
 mod lists;
 mod packed;
@@ -12,6 +13,7 @@ pub mod words;
 
 use serde::{Deserialize, Serialize};
 
+pub use boilerplate::{is_file_name, is_gear, year_in};
 pub use event_type::{EVENT_TYPES, NON_EVENT, canonical_type};
 pub use lists::{Lists, Seen, Tally, shuffle};
 pub use packed::{PackedError, Packing};
@@ -148,7 +150,8 @@ impl Collection {
 
     pub fn push(&mut self, photo: &Photo) {
         let user = photo.user.unwrap_or(OWNER_NAME);
-        let moment = photo.taken.map_or(u64::MAX >> 1, |time| time.wall as u64);
+        // Without a time, only its folder tells one IMG_0001 from another.
+        let moment = photo.taken.map_or_else(|| hash(photo.album.as_bytes(), 0), |time| time.wall as u64);
         self.keys.push(hash(photo.id.as_bytes(), hash(user.as_bytes(), moment)));
         self.ids.push(photo.id);
         self.users.push(match self.users.last() {
@@ -207,10 +210,11 @@ impl Collection {
             self.keys[photo as usize] = hash(&seen.to_le_bytes(), content);
         }
         let named = std::mem::take(&mut self.ids);
-        let mut digits = itoa::Buffer::new();
-        (1u32..)
-            .zip(named.iter())
-            .for_each(|(row, id)| self.ids.push(if id.is_empty() { digits.format(row) } else { id }));
+        // Among real ids a bare number could be someone else's.
+        let prefix = if unnamed.len() < named.len() { "row-" } else { "" };
+        for (row, id) in (1u32..).zip(named.iter()) {
+            if id.is_empty() { self.ids.push(&format!("{prefix}{row}")) } else { self.ids.push(id) }
+        }
         unnamed
     }
 

@@ -129,12 +129,15 @@ impl Explainer<'_> {
         let verdict = self.judge().verdict(&list[one as usize].profile, &list[other as usize].profile);
         let threshold = self.settings.grain.threshold();
         let conclusion = match verdict.ground {
-            Ground::TooFar => format!("No event is taken to be wider than {WIDEST_EVENT_KM} km"),
+            Ground::TooFar => format!(
+                "No event is taken to have a gap of more than {WIDEST_EVENT_KM} km, or to be over twice that wide"
+            ),
             Ground::TooLong => format!("Together they would last more than {} days", LONGEST_EVENT / DAY),
             Ground::Routine => {
                 "That user takes photos every week, and no telling word ties these days together".to_owned()
             }
-            Ground::Rivals => "Each has its own place and its own telling words".to_owned(),
+            Ground::OtherCity => "Their words name different cities".to_owned(),
+            Ground::Rivals => "Each has telling words that the other lacks, and no event’s name ties them".to_owned(),
             _ if verdict.log_odds == f32::NEG_INFINITY => "Nothing shows that they belong to the same days".to_owned(),
             _ if verdict.log_odds > threshold => format!(
                 "As wholes their odds of being one event are {}, but their parts did not pass when those were compared",

@@ -2,15 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    Events,
-    phrases::{self, is_gear},
-};
+use super::{Events, phrases};
 use crate::{
     cluster::clues::{Clues, stem},
-    collection::{Collection, TAG_BREAK, Texts, Towns, words},
+    collection::{Collection, TAG_BREAK, Texts, Towns, is_gear, words},
 };
 
+const PLAIN_FOLDERS: [&str; 12] = [
+    "photos",
+    "pictures",
+    "images",
+    "camera",
+    "raw",
+    "jpg",
+    "jpeg",
+    "export",
+    "exports",
+    "edited",
+    "originals",
+    "downloads",
+];
 const LONGEST_CAPTION: usize = 80;
 const MOST_KEYWORDS: usize = 6;
 /// Of one field's distinct texts, the best supported.
@@ -124,8 +135,21 @@ impl<'a> Namer<'a> {
                 None => candidate.spellings.push((phrase, support)),
             }
         };
-        for (title, support) in self.supported(event, &photos.titles) {
-            phrases::of_title(photos.titles.distinct().get(title)).into_iter().for_each(|phrase| add(phrase, support));
+        let titles = self.supported(event, &photos.titles);
+        let are_repeated = 3 * titles.len() <= self.events.members.get(event).len() && titles.len() < TEXTS_TRIED / 2;
+        for (title, support) in titles {
+            let title = photos.titles.distinct().get(title);
+            match &phrases::of_title(title)[..] {
+                [name]
+                    if are_repeated
+                        && title.starts_with(name)
+                        && title.len() - name.len() <= 4
+                        && phrases::is_name_with_number(title) =>
+                {
+                    add(title.to_owned(), support)
+                }
+                parts => parts.iter().for_each(|phrase| add(phrase.clone(), support)),
+            }
         }
         for (description, support) in self.supported(event, &photos.descriptions) {
             let caption =
@@ -169,8 +193,10 @@ impl<'a> Namer<'a> {
             .supported(event, &self.photos.albums)
             .into_iter()
             .map(|(album, _)| self.photos.albums.distinct().get(album));
-        let mut folders = albums.filter_map(|path| path.rsplit(['/', '\\']).find(|folder| !folder.is_empty()));
-        folders.find(|folder| !phrases::of_title(folder).is_empty()).map(str::to_owned)
+        let is_telling = |folder: &&str| {
+            !phrases::of_title(folder).is_empty() && !PLAIN_FOLDERS.contains(&words::run_together(folder).as_str())
+        };
+        albums.flat_map(|path| path.rsplit(['/', '\\']).take(2)).find(is_telling).map(str::to_owned)
     }
 }
 

@@ -1,42 +1,8 @@
 //! The parts of a title that could name an event.
 
-use std::sync::LazyLock;
-
-use crate::{
-    cluster::clues::is_file_name,
-    collection::{Lists, words},
-};
+use crate::collection::{is_file_name, is_gear, words};
 
 const MOST_WORDS: usize = 9;
-
-/// Makers, and what cameras, apps and sites add by themselves, by first letter. A star stands for any ending.
-static GEAR: LazyLock<Lists<&str>> = LazyLock::new(|| {
-    let names = "nikon nikkor canon eos sony pentax olympus panasonic lumix fuji fujifilm leica samsung ipad huawei gopro \
-        kodak ilford sigma tamron zeiss minolta ricoh hasselblad powershot coolpix cybershot finepix hipstamatic lightroom \
-        photoshop picasa vsco geotagged squareformat cameraphone dcim img dsc imgp dscf dscn untitled sanstitre \
-        senzatitolo sintitulo ohnetitel cameraroll photosfrom  uploadedby* foursquarevenue* geolat* geolon* flickr* \
-        instagram* iphone* exif*";
-    let names: Vec<&str> = names.split_whitespace().collect();
-    Lists::grouped(256, names.iter().map(|name| (u32::from(name.as_bytes()[0]), *name)))
-});
-
-/// For a folded word, or several run together.
-pub fn is_gear(folded: &str) -> bool {
-    let is_digit = |letter: char| letter.is_ascii_digit();
-    let letters = folded.trim_matches(is_digit);
-    let is_model = |rest: &str| rest.len() <= 1 || rest.contains(is_digit) || is_gear(rest);
-    let is_named = |gear: &&str| match gear.strip_suffix('*') {
-        Some(start) => letters.starts_with(start),
-        None => letters.strip_prefix(gear).is_some_and(|rest| rest.is_empty() || (gear.len() > 3 && is_model(rest))),
-    };
-    // Such as d800, 5d and 50mm, and machine tags such as vision:dark=053.
-    let is_model_number = letters.len() < folded.len()
-        && (letters.starts_with("vision")
-            || letters.starts_with("mm")
-            || letters.ends_with("mm")
-            || ["d", "f", "ef"].contains(&letters));
-    is_model_number || letters.bytes().next().is_some_and(|first| GEAR.get(first.into()).iter().any(is_named))
-}
 
 fn is_year(word: &str) -> bool {
     word.parse::<u16>().is_ok_and(|year| (1900..2100).contains(&year))
@@ -59,6 +25,13 @@ fn unnumbered(title: &str) -> &str {
     let name = title.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let (last_word, number) = (name.rsplit(' ').next().unwrap_or(name), &title[name.len()..]);
     if last_word.len() > 3 && !is_year(number) { name } else { title }
+}
+
+/// Such as `Blink 182`, whose number is no counter where many photos have the same one.
+pub fn is_name_with_number(title: &str) -> bool {
+    title
+        .rsplit_once(' ')
+        .is_some_and(|(name, number)| number.len() <= 3 && number.parse::<u16>().is_ok() && !name.contains('#'))
 }
 
 pub fn of_title(title: &str) -> Vec<String> {
@@ -93,8 +66,8 @@ fn tidy(all: &[&str]) -> Option<String> {
         .copied()
         .chain((kept.len() > 1).then_some(phrase.as_str()))
         .any(|word| is_gear(&words::run_together(word)));
-    let is_wordy =
-        phrase.chars().filter(|letter| letter.is_alphabetic()).count() > if phrase.is_ascii() { 2 } else { 1 };
+    let is_wordy = phrase.chars().filter(|letter| letter.is_alphanumeric()).count()
+        > if phrase.is_ascii() && !phrase.contains(char::is_numeric) { 2 } else { 1 };
     (is_wordy && !has_gear && !is_file_name(&phrase) && !phrase.contains("//")).then_some(phrase)
 }
 
@@ -123,6 +96,5 @@ mod tests {
                 .into_iter()
                 .all(|title| of_title(title).is_empty())
         );
-        assert!(!["canonbury", "sonya", "24h"].into_iter().any(is_gear));
     }
 }

@@ -13,6 +13,9 @@ pub enum Column {
     Uploaded,
     Lat,
     Lon,
+    /// EXIF keeps the hemispheres apart from the degrees.
+    LatRef,
+    LonRef,
     Title,
     Description,
     Tags,
@@ -53,6 +56,8 @@ const NAMES: [(Column, &str); COLUMN_COUNT] = [
     ),
     (Column::Lat, "lat latitude gpslatitude gpslat geolat latitud latitudine breitengrad"),
     (Column::Lon, "lon longitude lng long gpslongitude gpslon gpslng geolon longitud longitudine langengrad"),
+    (Column::LatRef, "gpslatituderef latituderef latref"),
+    (Column::LonRef, "gpslongituderef longituderef lonref"),
     (Column::Title, "title phototitle headline titre titulo titel titolo"),
     (Column::Description, "description caption desc imagedescription descripcion beschreibung descrizione"),
     (Column::Tags, "tags keywords usertags hashtags motscles etiquetas schlagworter"),

@@ -56,6 +56,8 @@ fn epoch(cell: &str) -> Option<Time> {
     let digits = cell.bytes().take_while(u8::is_ascii_digit).count();
     let per_second = match (digits, cell.as_bytes().get(digits)) {
         (9 | 10, None | Some(b'.')) => 1.0,
+        // Twelve digits that begin like a year are a date and time run together.
+        (12, None) if cell.starts_with("19") || cell.starts_with("20") => return None,
         (12 | 13, None | Some(b'.')) => 1000.0,
         _ => return None,
     };
@@ -87,6 +89,7 @@ fn spelled(cell: &str) -> Option<Reading> {
     let in_format = |format: &str| with_date_format(format, &text);
     match (leading_digits, after_digits) {
         (4, _) => YEAR_FIRST.iter().copied().find_map(in_format).map(Reading::Certain),
+        (12, []) => spelled(&format!("{text}00")),
         (14, []) => {
             with_date_format("%Y%m%d", &format!("{} {}:{}:{}", &text[..8], &text[8..10], &text[10..12], &text[12..]))
                 .map(Reading::Certain)
@@ -156,7 +159,7 @@ mod tests {
         let spellings = "2010-02-28 15:11:00.0|2010-02-28T15:11|2010:02:28 15:11:00|2010/2/28 15:11|1267369860|\
             1267369860000|28.02.2010 15:11|28.2.10 15:11|28 February 2010, 15:11|Feb 28, 2010 3:11 PM|\
             Sunday, February 28th, 2010 at 3:11:00\u{202f}pm|28-Feb-10 15:11|Sun, 28 Feb 2010 15:11:00 +0100|\
-            2010-02-28 15:11:00 UTC|20100228T151100|20100228151100|2010-02-28 3:11 PM";
+            2010-02-28 15:11:00 UTC|20100228T151100|20100228151100|201002281511|2010-02-28 3:11 PM";
         for spelling in spellings.split('|') {
             assert_eq!(certain(spelling).to_string(), "2010-02-28 15:11:00", "{spelling}");
         }

@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{
     DateOrder, FileKind, Layout, NoteKind, Piece,
     columns::{COLUMN_COUNT, Column},
@@ -80,14 +82,19 @@ impl<'a> Rows<'a> {
         if row[Column::Id].is_empty() && self.kind != FileKind::Records {
             return self.note(NoteKind::NoId, row.0.iter().find(|cell| !cell.is_empty()).unwrap_or(&""));
         }
+        let is_total =
+            |cell: &str| cell.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("total")) && cell.len() <= 6;
+        if is_total(row[Column::Id]) && row[Column::Taken].is_empty() {
+            return self.note(NoteKind::NotARow, row[Column::Id]);
+        }
         self.piece.row_lines.push(self.line());
         if self.has_labels {
             let labels = &mut self.piece.labels;
-            labels.ids.push(row[Column::Id]);
-            labels.events.push(row[Column::Event]);
-            labels.event_types.push(canonical_type(row[Column::EventType]));
-            labels.photo_types.push(canonical_type(row[Column::PhotoType]));
-            labels.folds.push(row[Column::Fold]);
+            labels.ids.push(whole_number(row[Column::Id]));
+            labels.events.push(whole_number(given(row[Column::Event])));
+            labels.event_types.push(canonical_type(given(row[Column::EventType])));
+            labels.photo_types.push(canonical_type(given(row[Column::PhotoType])));
+            labels.folds.push(whole_number(given(row[Column::Fold])));
         }
         if self.kind != FileKind::Labels {
             self.add_photo(row);
@@ -97,11 +104,13 @@ impl<'a> Rows<'a> {
     fn add_photo(&mut self, row: &Row) {
         let taken = self.taken(row);
         let uploaded = self.time(row[Column::Uploaded], NoteKind::UnreadableUpload).flatten();
-        let place = self.place(row[Column::Lat], row[Column::Lon]);
+        let place = self.place(row);
         self.cut_tags(row[Column::Tags], row[Column::Tag]);
+        let user = given(row[Column::User]);
+        let composed: Option<String> = (!user.is_ascii()).then(|| user.nfc().collect());
         self.piece.photos.push(&Photo {
-            id: row[Column::Id],
-            user: self.has_users.then_some(row[Column::User]),
+            id: whole_number(row[Column::Id]),
+            user: self.has_users.then_some(composed.as_deref().unwrap_or(user)),
             taken,
             uploaded,
             place,
@@ -151,16 +160,18 @@ impl<'a> Rows<'a> {
         time.map(Some)
     }
 
-    fn place(&mut self, lat: &str, lon: &str) -> Option<Place> {
-        let problem = match (degrees(lat, ['N', 'S']), degrees(lon, ['E', 'W'])) {
-            (Some(0.0), Some(0.0)) => NoteKind::ZeroPlace,
-            (Some(lat), Some(lon)) => match Place::new(lat, lon) {
-                None => NoteKind::PlaceOutOfRange,
-                place => return place,
-            },
-            _ if dates::is_placeholder(lat) && dates::is_placeholder(lon) => return None,
-            _ => NoteKind::UnreadablePlace,
-        };
+    fn place(&mut self, row: &Row) -> Option<Place> {
+        let (lat, lon) = (row[Column::Lat], row[Column::Lon]);
+        let problem =
+            match (degrees(lat, row[Column::LatRef], ['N', 'S']), degrees(lon, row[Column::LonRef], ['E', 'W'])) {
+                (Some(0.0), Some(0.0)) => NoteKind::ZeroPlace,
+                (Some(lat), Some(lon)) => match Place::new(lat, lon) {
+                    None => NoteKind::PlaceOutOfRange,
+                    place => return place,
+                },
+                _ if dates::is_placeholder(lat) && dates::is_placeholder(lon) => return None,
+                _ => NoteKind::UnreadablePlace,
+            };
         self.note(problem, &format!("{lat}, {lon}"));
         None
     }
@@ -180,7 +191,13 @@ impl<'a> Rows<'a> {
         }
         let separator = separator.unwrap_or(if self.layout.habits.spaces_separate_tags { ' ' } else { '|' });
         self.tags.clear();
-        for tag in listed.split(separator).chain(single.split(TAG_BREAK)).map(str::trim).filter(|tag| !tag.is_empty()) {
+        // A list as Python or JSON prints it.
+        let items = listed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let listed = items
+            .unwrap_or(listed)
+            .split(separator)
+            .map(|tag| if items.is_some() { tag.trim_matches(['\'', '"', ' ']) } else { tag });
+        for tag in listed.chain(single.split(TAG_BREAK)).map(str::trim).filter(|tag| !tag.is_empty()) {
             self.tags.extend((!self.tags.is_empty()).then_some(TAG_BREAK));
             self.tags.push_str(tag);
         }
@@ -192,10 +209,21 @@ impl<'a> Rows<'a> {
 }
 
 /// Decimal degrees, with a point or a comma, and perhaps a degree sign and a hemisphere.
-fn degrees(cell: &str, [positive, negative]: [char; 2]) -> Option<f64> {
+fn degrees(cell: &str, hemisphere: &str, [positive, negative]: [char; 2]) -> Option<f64> {
     let value = cell.parse().ok().or_else(|| {
         let number = cell.trim_matches([positive, negative, '°', ' ']).replace(',', ".").replace('−', "-");
         number.parse().ok().map(|value: f64| if cell.contains(negative) { -value.abs() } else { value })
     });
-    value.filter(|value: &f64| value.is_finite())
+    let is_negative = hemisphere.starts_with([negative, negative.to_ascii_lowercase()]);
+    value.filter(|value: &f64| value.is_finite()).map(|value| if is_negative { -value.abs() } else { value })
+}
+
+/// Empty where a database or a data frame wrote its word for nothing. Only their exact spellings count: Nan is a name.
+fn given(cell: &str) -> &str {
+    if matches!(cell, "NULL" | "null" | "NA" | "N/A" | "#N/A" | "NaN" | "nan" | "None" | "\\N") { "" } else { cell }
+}
+
+/// Data frames write whole numbers as `7.0` in a column that has gaps.
+fn whole_number(cell: &str) -> &str {
+    cell.strip_suffix(".0").filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(cell)
 }

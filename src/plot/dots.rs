@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Extent, Pixel, Viewport};
 use crate::{
     cluster::UtImage,
-    collection::{Collection, DAY, HOUR, Lists, OWNER, Strings, UNKNOWN_USER},
+    collection::{Collection, DAY, HOUR, Lists, OWNER, Span, Strings, UNKNOWN_USER},
     event::Events,
 };
 
@@ -17,7 +17,9 @@ pub struct Dots {
     pub times: Lists<f64>,
     /// The event of each dot, in the order of `times`.
     pub events: Vec<u32>,
+    /// By event, as are `spans`.
     pub is_single: Vec<bool>,
+    pub spans: Vec<Option<Span>>,
     pub row_names: Strings,
 }
 
@@ -46,6 +48,7 @@ impl Dots {
                 .collect(),
             events: dated.map(|&photo| events.of_photo[photo as usize]).collect(),
             is_single: events.members.iter().map(|members| members.len() == 1).collect(),
+            spans: events.list.iter().map(|event| event.span.filter(|_| !event.is_dated_by_upload)).collect(),
             row_names,
         }
     }
@@ -99,12 +102,13 @@ impl Dots {
         hits.filter(|&(distance, _)| distance <= reach).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, hit)| hit)
     }
 
-    /// The times and the rows that an event has dots in.
+    /// An event's plausible times, and the rows that it has dots in.
     pub fn extent_of_event(&self, event: u32) -> Option<(Extent, Extent)> {
         let dots: Vec<usize> = (0..self.events.len()).filter(|&dot| self.events[dot] == event).collect();
         let row_of = |dot: &usize| self.times.ends().partition_point(|&end| end as usize <= *dot) as f64;
         let rows = Extent { from: row_of(dots.first()?), to: row_of(dots.last()?) + 1.0 };
-        Some((extent(dots.iter().map(|&dot| self.times.items()[dot]))?, rows))
+        let plausible = self.spans[event as usize].map(|span| Extent { from: span.start as f64, to: span.end as f64 });
+        Some((plausible.or_else(|| extent(dots.iter().map(|&dot| self.times.items()[dot])))?, rows))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
 };
 
 const PHOTOS_SHOWN: usize = 50;
-const USERS_SHOWN: usize = 12;
+const USERS_SHOWN: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PhotoCard {

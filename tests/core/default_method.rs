@@ -52,6 +52,63 @@ fn one_bands_concerts_in_two_cities_on_consecutive_nights_stay_apart_even_for_on
 }
 
 #[test]
+fn without_places_own_names_and_the_names_of_cities_keep_events_apart() {
+    let at = |event: &str, user, taken, tags| outing(event, user, taken).tagged(tags);
+    Story::of([
+        at("a", "ana", "2023-03-10 20:00", "velvetowls|concert|live"),
+        at("b", "ben", "2023-03-10 20:00", "quarrychoir|concert|live"),
+    ])
+    .assert_found();
+    Story::of([
+        at("a", "ana", "2023-03-10 20:00", "velvetowls|london"),
+        at("b", "ana", "2023-03-11 20:00", "velvetowls|manchester"),
+    ])
+    .assert_found();
+}
+
+#[test]
+fn different_bands_on_consecutive_nights_are_apart_in_a_hall_but_together_at_a_festival() {
+    let bands = ["velvetowls", "quarrychoir", "paperkestrels", "mossfield", "tinlanterns"];
+    let hall = ["01-10", "03-10", "03-11", "06-02", "10-20"].into_iter().zip(bands);
+    Story::of(hall.flat_map(|(day, band)| {
+        gig(band, &["ana", "ben"], &format!("2023-{day}"), BRISTOL, &format!("{band}|wexhall|concert"))
+    }))
+    .assert_found();
+    let field = ["07-14", "07-15", "07-16"].into_iter().zip(bands);
+    Story::of(field.flat_map(|(day, band)| {
+        gig("festival", &["ana", "ben"], &format!("2023-{day}"), BRISTOL, &format!("{band}|wexfest|concert"))
+    }))
+    .assert_found();
+}
+
+#[test]
+fn a_bands_return_to_one_hall_is_not_taken_for_a_wrong_date() {
+    let night = |month| {
+        gig(month, &["ana"], &format!("2023-{month}-17"), BRISTOL, "velvetowls|wexhall")
+            .remove(0)
+            .uploaded(format!("2023-{month}-19 10:00"))
+    };
+    assert_eq!(last_doubt(&Story::of([night("01"), night("03")]).assert_found()), None);
+}
+
+#[test]
+fn any_wrong_date_gives_way_to_upload_time_and_words_but_a_real_new_year_stands() {
+    for wrong in ["2000-03-04 10:00", "2023-01-01 00:20", "2023-02-10 20:00", "2020-03-10 20:00"] {
+        let off = outing("owls", "cy", wrong).at(BRISTOL).tagged("velvet owls|concert").uploaded("2023-03-12 12:00");
+        Story::of(gig("owls", &["ana", "ben"], "2023-03-10", BRISTOL, "velvet owls|concert").into_iter().chain([off]))
+            .assert_found();
+    }
+    let party = outing("party", "ana", "2009-12-31 23:30").photos(10).uploaded("2011-02-05 10:00");
+    assert_eq!(last_doubt(&Story::of([party]).assert_found()), None);
+}
+
+#[test]
+fn a_library_that_never_leaves_home_has_no_trip() {
+    Story::of((1..20).step_by(2).map(|day| outing(day, "me", format!("2023-03-{day:02} 12:00")).at(BRISTOL)))
+        .assert_found();
+}
+
+#[test]
 fn the_same_tags_on_one_day_in_cities_far_apart_stay_apart() {
     let tags = "climate strike|march|banners";
     Story::of(

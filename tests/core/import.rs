@@ -64,6 +64,19 @@ fn files_as_people_save_them_equal_the_clean_one() {
 }
 
 #[test]
+fn the_habits_of_exif_tools_and_data_frames_are_understood() {
+    let library = load(
+        "id,user,GPSLatitude,GPSLongitude,GPSLongitudeRef,tags,event\n\
+         7.0,NULL,40.7,74,West,\"['red sky', 'sea']\",1.0\n,Zoe\u{308},,,,,NA\nTotal,,,,,,2\n",
+    );
+    let found: Vec<_> = photos(&library).iter().map(|photo| (photo.id, photo.user.unwrap(), photo.tags)).collect();
+    assert_eq!(found, [("7", "", "red sky\nsea"), ("row-2", "Zoë", "")]);
+    assert_eq!(photos(&library)[0].place.unwrap().lon.value(), -74.0);
+    assert_eq!([0, 1].map(|row| library.truth().unwrap().labels.events.get(row)), ["1", ""]);
+    assert_eq!(load("filename,folder,lat,lon\nIMG_1.jpg,Rome,41,12\nIMG_1.jpg,Oslo,59,10\n").photos.len(), 2);
+}
+
+#[test]
 fn spaces_separate_tags_only_in_a_file_with_no_other_separator() {
     assert_eq!(photos(&load("user,tags\na,red sky\n"))[0].tags, "red\nsky");
     let late_separator = format!("user,tags\n{}b,sea|sand\n", "a,red sky\n".repeat(3000));

@@ -1,6 +1,9 @@
 //! The figures that the docs state, held on real data.
 
-use std::{collections::{BTreeMap, BTreeSet}, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use crate::support::{json, reference_data, succeeds};
 
@@ -54,7 +57,8 @@ fn no_landmark_becomes_one_event() {
     let Some(data) = reference_data() else { return };
     let table = succeeds(&data, "run landmarks/photos.csv");
     let mut years = BTreeMap::<String, BTreeSet<String>>::new();
-    for row in csv::Reader::from_reader(table.as_bytes()).deserialize::<BTreeMap<String, String>>().map(Result::unwrap) {
+    for row in csv::Reader::from_reader(table.as_bytes()).deserialize::<BTreeMap<String, String>>().map(Result::unwrap)
+    {
         years.entry(row["event"].clone()).or_default().insert(row["taken"][..4].to_owned());
     }
     assert_eq!(years.iter().filter(|(_, years)| years.len() > 3).collect::<Vec<_>>(), []);

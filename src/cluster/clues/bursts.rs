@@ -10,9 +10,8 @@ const LONGEST_PAUSE: Seconds = 45 * MINUTE;
 /// About 3 km.
 const LONGEST_HOP_DEGREES: f64 = 0.03;
 
-pub fn cut(photos: &Collection, image: &UtImage) -> Lists {
+pub fn cut(photos: &Collection, image: &UtImage, doubts: &[Option<Doubt>]) -> Lists {
     let mut order = image.rows.clone();
-    let doubts: Vec<Option<Doubt>> = photos.all().map(|photo| Doubt::of_photo(photos, photo)).collect();
     let upload_day = |photo: u32| photos.uploaded[photo as usize].map(|time| time.wall.div_euclid(DAY));
     let content = |photo: u32| (photos.places[photo as usize], photos.albums.text(photo), photos.tags.text(photo));
     for row in 0..order.len() as u32 {

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::collection::{Collection, DAY, Seconds, YEAR, calendar};
+use crate::{
+    cluster::UtImage,
+    collection::{Collection, DAY, HOUR, Seconds, YEAR, calendar},
+};
 
 /// Why a photo's date is flagged. The date itself is never changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -19,8 +22,25 @@ pub enum Doubt {
 pub const UPLOAD_SLACK: Seconds = 2 * DAY;
 
 impl Doubt {
-    /// What the record alone shows.
-    pub fn of_photo(photos: &Collection, photo: u32) -> Option<Self> {
+    /// For each photo, what its own record and its user's row show.
+    pub fn of_photos(photos: &Collection, image: &UtImage) -> Vec<Option<Self>> {
+        let mut doubts: Vec<_> = photos.all().map(|photo| Self::of_record(photos, photo)).collect();
+        // A night that began on 31 December is a real New Year.
+        for pair in image.rows.iter().flat_map(|row| row.windows(2)) {
+            let goes_on = || {
+                photos
+                    .time(pair[0])
+                    .zip(photos.time(pair[1]))
+                    .is_some_and(|(earlier, later)| later - earlier <= 16 * HOUR)
+            };
+            if doubts[pair[1] as usize] == Some(Self::ResetClock) && doubts[pair[0] as usize].is_none() && goes_on() {
+                doubts[pair[1] as usize] = None;
+            }
+        }
+        doubts
+    }
+
+    fn of_record(photos: &Collection, photo: u32) -> Option<Self> {
         let Some(taken) = photos.taken[photo as usize].map(|time| time.wall) else { return Some(Self::Missing) };
         let delay = photos.uploaded[photo as usize].map(|uploaded| uploaded.wall - taken);
         if delay.is_some_and(|delay| delay < -UPLOAD_SLACK) {

@@ -13,11 +13,11 @@ pub use clock::Doubt;
 pub use common_words::CommonWords;
 pub use profile::{Profile, Spot};
 pub use term_weights::{TermWeights, Weighted};
-pub use terms::{Terms, is_file_name, stem};
+pub use terms::{Terms, stem};
 
 use rayon::prelude::*;
 
-use self::spread::Spread;
+use self::{profile::MOST_CITIES, spread::Spread};
 use super::UtImage;
 use crate::{
     collection::{Collection, Lists, Seen, UNKNOWN_USER},
@@ -35,30 +35,48 @@ pub struct Clues {
     /// For each term, the effective number of weeks in which it is used.
     pub weeks_of_term: Vec<f32>,
 
+    /// For each term, the effective number of months of the year in which it is used: 1 for a yearly festival.
+    pub months_of_term: Vec<f32>,
     pub is_one_persons: bool,
 }
 
 impl Clues {
     pub async fn of(photos: &Collection, image: &UtImage, progress: &impl Progress) -> Result<Self, Cancelled> {
         progress.report(Stage::Splitting, 0.0).await?;
-        let (terms, bursts) = rayon::join(|| Terms::of(photos), || bursts::cut(photos, image));
+        let doubts = Doubt::of_photos(photos, image);
+        let (terms, bursts) = rayon::join(|| Terms::of(photos), || bursts::cut(photos, image, &doubts));
         let mut profiles = Vec::with_capacity(bursts.len());
         for first in (0..bursts.len() as u32).step_by(BATCH) {
             progress.part(0.4, 0.4).report(Stage::Splitting, first as f32 / bursts.len() as f32).await?;
             let batch =
                 (first..(first + BATCH as u32).min(bursts.len() as u32)).into_par_iter().with_min_len(BATCH / 4);
-            profiles.par_extend(batch.map_init(Default::default, |scratch, burst| {
-                Profile::of_burst(photos, &terms, bursts.get(burst), scratch)
+            profiles.par_extend(batch.map_init(Default::default, |scratch, burst| Profile {
+                doubt: doubts[bursts.get(burst)[0] as usize],
+                ..Profile::of_burst(photos, &terms, bursts.get(burst), scratch)
             }));
         }
         let visits = spread::visits(&profiles);
-        let spread = Spread::of_terms(&profiles, &visits, &terms);
+        let general = CommonWords::shipped().of_sorted(&terms.hashes);
+        for profile in &mut profiles {
+            profile.cities.extend(
+                profile.terms.iter().map(|of| of.term).filter(|&term| general[term as usize].is_city).take(MOST_CITIES),
+            );
+        }
+        let spread = Spread::of_terms(&profiles, &visits, &general);
         spread.weigh_terms(&mut profiles, photos);
         progress.report(Stage::Splitting, 0.9).await?;
         spread::weigh_places(&mut profiles, &visits);
         let burst_of_photo = bursts.list_of_each(photos.len());
         let is_one_persons = matches!(image.user_of_row[..], [only] if only != UNKNOWN_USER);
-        Ok(Self { is_one_persons, terms, bursts, profiles, burst_of_photo, weeks_of_term: spread.weeks })
+        Ok(Self {
+            is_one_persons,
+            terms,
+            bursts,
+            profiles,
+            burst_of_photo,
+            weeks_of_term: spread.weeks,
+            months_of_term: spread.months,
+        })
     }
 
     /// The bursts that `photos` have a part in, as one.

@@ -4,6 +4,7 @@ use super::{Doubt, TermWeights, Terms};
 use crate::collection::{Collection, DAY, HOUR, Kilometres, Point, Seen, Span, Tally, UNKNOWN_USER};
 
 const MOST_SPOTS: usize = 8;
+pub const MOST_CITIES: usize = 6;
 const MOST_USERS: usize = 64;
 /// Places nearer than this, in kilometres, are one spot.
 const SPOT_RADIUS: f64 = 0.15;
@@ -37,6 +38,8 @@ pub struct Profile {
     /// The year that most of its titles or tags name.
     pub stated_year: Option<i16>,
     pub terms: TermWeights,
+    /// Some of its terms that are the names of cities.
+    pub cities: Vec<u32>,
     /// The most photographed first.
     pub spots: Vec<Spot>,
     /// How many users a week take photos in its region around its time.
@@ -88,7 +91,8 @@ impl Profile {
             mass: (count as f32).sqrt(),
             users: [(photos.users[first], count)].into_iter().filter(|&(user, _)| user != UNKNOWN_USER).collect(),
             span: clock_span.map(|span| if span.end % DAY == 0 && span.length() == 0 { daytime(span) } else { span }),
-            doubt: Doubt::of_photo(photos, members[0]),
+            doubt: None,
+            cities: Vec::new(),
             has_clock,
             busy_seconds: clock_span.map_or(0, Span::length),
             uploads: Span::around(members.iter().filter_map(|&photo| Some(photos.uploaded[photo as usize]?.wall))),
@@ -127,6 +131,11 @@ impl Profile {
         self.crowding += share * (other.crowding - self.crowding);
         self.uploads = self.uploads.into_iter().chain(other.uploads).reduce(Span::union);
         self.is_in_a_routine &= other.is_in_a_routine;
+        for city in &other.cities {
+            if self.cities.len() < MOST_CITIES && !self.cities.contains(city) {
+                self.cities.push(*city);
+            }
+        }
         self.photos += other.photos;
         self.mass += other.mass;
         self.busy_seconds += other.busy_seconds;
@@ -141,6 +150,17 @@ impl Profile {
 
     pub fn shares_a_user(&self, other: &Self) -> bool {
         self.users.iter().any(|(user, _)| other.users.iter().any(|(other, _)| user == other))
+    }
+
+    pub fn names_other_cities(&self, other: &Self) -> bool {
+        !self.cities.is_empty()
+            && !other.cities.is_empty()
+            && self.cities.iter().all(|city| !other.cities.contains(city))
+    }
+
+    /// Whether any two of their spots are further apart than this.
+    pub fn is_wider_with(&self, other: &Self, kilometres: f64) -> bool {
+        self.spots.iter().any(|own| other.spots.iter().any(|other| own.point.chord(other.point) > kilometres))
     }
 
     /// The distance between the nearest two spots, and the rarity of the busier of them.

@@ -3,8 +3,8 @@
 
 use hashbrown::HashMap;
 
-use super::{CommonWords, Profile, Terms};
-use crate::collection::{Collection, DAY, Lists, Seen, Tally, UNKNOWN_USER};
+use super::{Profile, common_words::Generally};
+use crate::collection::{Collection, DAY, Lists, Seen, Tally, UNKNOWN_USER, YEAR};
 
 /// Every collection is taken to have this many further weeks of ordinary photos, or a small one would find all its
 /// words equally telling.
@@ -36,6 +36,8 @@ pub fn visits(profiles: &[Profile]) -> Vec<Visit> {
 pub struct Spread {
     /// `(Σ n)² / Σ n²` over each week's number of users n: the count of weeks, were all equally busy.
     pub weeks: Vec<f32>,
+    /// The same over the twelve months of the year.
+    pub months: Vec<f32>,
     pub rarities: Vec<f32>,
 }
 
@@ -49,6 +51,7 @@ impl Spread {
     ) -> Self {
         // A last key stands for any photo at all.
         let mut sums = vec![(0u64, 0u64); count + 1];
+        let mut by_month = vec![[0u32; 12]; count + 1];
         let (mut seen, mut users) = (Seen::default(), Tally::default());
         for week in visits.chunk_by(|a, b| a.0 == b.0) {
             for visit in week.chunk_by(|a, b| a.1 == b.1) {
@@ -60,28 +63,42 @@ impl Spread {
                     .for_each(|key| users.add(key, 1));
                 users.add(count as u32, 1);
             }
+            let month = ((week[0].0 * 7 * DAY).rem_euclid(YEAR) * 12 / YEAR) as usize;
             for (key, users) in users.drain() {
+                by_month[key as usize][month] += users;
                 let (sum, squares) = &mut sums[key as usize];
                 (*sum, *squares) = (*sum + u64::from(users), *squares + u64::from(users).pow(2));
             }
         }
-        let mut weeks: Vec<f32> =
-            sums.into_iter().map(|(sum, squares)| ((sum * sum) as f32 / squares.max(1) as f32).max(1.0)).collect();
-        let all_weeks = weeks.pop().unwrap_or(1.0) + ASSUMED_WEEKS;
-        let most = libm::logf(all_weeks / 2.0);
-        let rarity = |(key, weeks): (usize, &f32)| {
-            (libm::logf(all_weeks / (1.0 + weeks + ASSUMED_WEEKS * commonness(key))) / most).max(0.0)
+        let effective = |(sum, squares): (u64, u64)| ((sum * sum) as f32 / squares.max(1) as f32).max(1.0);
+        let mut weeks: Vec<f32> = sums.into_iter().map(effective).collect();
+        let of_year = |months: &[u32; 12]| {
+            effective(
+                months
+                    .iter()
+                    .map(|&users| u64::from(users))
+                    .fold((0, 0), |sums, users| (sums.0 + users, sums.1 + users * users)),
+            )
         };
-        Self { rarities: weeks.iter().enumerate().map(rarity).collect(), weeks }
+        let months: Vec<f32> = by_month.iter().map(of_year).collect();
+        let seen_weeks = weeks.pop().unwrap_or(1.0);
+        let most = libm::logf((seen_weeks + ASSUMED_WEEKS) / 2.0);
+        let rarity = |(key, weeks): (usize, &f32)| {
+            // What is used week after week, in more than one season, would be used in the assumed weeks too.
+            let own_rate = if months[key] > 1.5 { (weeks - 3.0) / seen_weeks } else { 0.0 };
+            (libm::logf((seen_weeks + ASSUMED_WEEKS) / (1.0 + weeks + ASSUMED_WEEKS * commonness(key).max(own_rate)))
+                / most)
+                .max(0.0)
+        };
+        Self { rarities: weeks.iter().enumerate().map(rarity).collect(), weeks, months }
     }
 
-    pub fn of_terms(profiles: &[Profile], visits: &[Visit], terms: &Terms) -> Self {
-        let commonness = CommonWords::shipped().of_sorted(&terms.hashes);
+    pub fn of_terms(profiles: &[Profile], visits: &[Visit], general: &[Generally]) -> Self {
         Self::of(
             visits,
-            terms.count(),
+            general.len(),
             |burst| profiles[burst as usize].terms.iter().map(|of| of.term),
-            |term| commonness[term],
+            |term| general[term].commonness,
         )
     }
 

@@ -100,6 +100,11 @@ impl TermWeights {
         product / (self.length * other.length).max(f32::MIN_POSITIVE)
     }
 
+    /// The heaviest weight of a term that the other lacks.
+    pub fn heaviest_beyond(&self, other: &Self) -> f32 {
+        self.keys().filter(|of| other.weight(of.term) < 0.1 * of.weight).map(|of| of.weight).fold(0.0, f32::max)
+    }
+
     /// The weighted mean, in which the other has `share`.
     pub(super) fn blend(&self, other: &Self, share: f32) -> Self {
         let mut blended = Vec::with_capacity(self.all.len() + other.all.len());

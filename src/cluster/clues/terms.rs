@@ -1,7 +1,7 @@
 //! Words as evidence. `Lumières`, `lumiere2010` and `lumieres07jpg` are one term, and the title `Fête des Lumières`
 //! has the term of the tag `fetedeslumieres`.
 
-use crate::collection::{Collection, Interner, Lists, Texts, hash};
+use crate::collection::{Collection, Interner, Lists, Texts, hash, is_file_name, year_in};
 
 /// A description's later words are mostly boilerplate.
 const MOST_DESCRIPTION_WORDS: usize = 30;
@@ -44,31 +44,6 @@ pub fn stem(word: &str) -> &str {
         letters if letters.len() > 4 => letters.strip_suffix('s').unwrap_or(letters),
         letters => letters,
     }
-}
-
-fn year_in(word: &str) -> Option<i16> {
-    let numbers = word.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    numbers
-        .filter(|run| run.len() == 4 && (run.starts_with(b"19") || run.starts_with(b"20")))
-        .find_map(|run| str::from_utf8(run).ok()?.parse().ok())
-}
-
-/// What a camera calls a photo, such as `IMG_1234.JPG`: a few letters and a long number that is not a year.
-pub fn is_file_name(title: &str) -> bool {
-    if !title.bytes().any(|byte| byte.is_ascii_digit()) {
-        return false;
-    }
-    let title =
-        title.rsplit_once('.').filter(|(_, ending)| (3..=4).contains(&ending.len())).map_or(title, |(name, _)| name);
-    let title = title.strip_suffix("jpg").unwrap_or(title);
-    let runs = || title.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let is_counter = |run: &[u8]| run.len() >= 3 && run[0].is_ascii_digit();
-    let is_name_and_year =
-        title.split_once(' ').is_some_and(|(_, number)| number.len() == 4 && year_in(number).is_some());
-    title.is_ascii()
-        && title.bytes().filter(u8::is_ascii_alphabetic).count() <= 5
-        && runs().any(is_counter)
-        && !is_name_and_year
 }
 
 impl Terms {
@@ -199,15 +174,5 @@ mod tests {
             ["lumieres07jpg", "2010lumiere", "24h", "2010", "de", "p1040"].map(stem),
             ["lumiere", "lumiere", "24h", "", "", ""]
         );
-    }
-
-    #[test]
-    fn cameras_names_are_told_from_short_titles() {
-        assert!(
-            ["IMG_1234", "DSC01234.JPG", "img07941jpg", "PXL_20231006_063909898", "_MG_3059", "20120616 0012"]
-                .into_iter()
-                .all(is_file_name)
-        );
-        assert!(!["Rome 2010", "U2", "Harbour 0012", "祇園祭 2019"].into_iter().any(is_file_name));
     }
 }

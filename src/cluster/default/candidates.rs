@@ -3,7 +3,7 @@
 
 use hashbrown::HashMap;
 
-use super::judge::{self, FURTHEST_STRAY, NEAR, WIDEST_EVENT_KM};
+use super::judge::{self, FURTHEST_STRAY, LATE, NEAR, WIDEST_EVENT_KM};
 use crate::{
     cluster::clues::{Doubt, Profile, Weighted},
     collection::{Lists, Point, Seconds, Seen, Span, YEAR, calendar},
@@ -149,16 +149,28 @@ impl<'a> Candidates<'a> {
                 one.is_soon(other, FURTHEST_STRAY) && !one.is_soon(other, NEAR) && one.is_close(other)
             };
             self.add_neighbours(&by_term, 3, is_stray, &mut pairs);
-            // A word of two groups alone may tie them across any time.
-            let unique = by_term
-                .iter()
-                .filter(|file| file.len() == 2)
-                .map(|file| (self.cards[file[0] as usize].group, self.cards[file[1] as usize].group));
-            pairs.extend(
-                unique.filter(|&(one, other)| {
-                    self.profiles[one as usize].owner() == self.profiles[other as usize].owner()
-                }),
-            );
+            for (card, profile) in self.profiles().filter(|(_, profile)| profile.users.len() <= 1) {
+                let card = &self.cards[card as usize];
+                let Some(upload) = profile
+                    .uploads
+                    .map(|uploads| uploads.end)
+                    .filter(|upload| upload.saturating_sub(card.start()) > LATE)
+                else {
+                    continue;
+                };
+                for file in profile.terms.keys().map(|of| by_term.get(of.term)) {
+                    let before = file[..file.partition_point(|&other| self.cards[other as usize].start() <= upload)]
+                        .iter()
+                        .rev()
+                        .take(2);
+                    let just_before = before
+                        .map(|&other| &self.cards[other as usize])
+                        .filter(|other| upload - other.start() <= 2 * LATE);
+                    pairs.extend(
+                        just_before.filter(|other| other.is_close(card)).map(|other| (other.group, card.group)),
+                    );
+                }
+            }
         }
         pairs
     }

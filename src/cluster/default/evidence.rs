@@ -7,6 +7,8 @@ use crate::{
 
 /// Keeps two groups that share only weak words from looking alike.
 const WEAK_WORDS: f32 = 0.15;
+/// An event can cross the end of a month, or have some wrong dates.
+pub const MOST_MONTHS_OF_A_NAME: f32 = 2.3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Evidence {
@@ -28,14 +30,19 @@ pub struct Evidence {
     pub shared: [Option<(u32, f32)>; 3],
     /// The fewest weeks in which any of those is used.
     pub shared_weeks: f32,
+    /// The weight of the weightiest shared term that keeps to a season, as an event's name does and a venue's does not.
+    pub shared_name: f32,
 }
 
 impl Evidence {
     pub fn between(one: &Profile, other: &Profile, clues: &Clues) -> Self {
-        let (mut product, mut shared) = (0.0, [None; 3]);
+        let (mut product, mut shared, mut shared_name) = (0.0, [None; 3], 0.0);
         one.terms.each_shared(&other.terms, |term, own, others| {
             product += own * others;
             let weight = (own * others).sqrt();
+            if weight > shared_name && clues.months_of_term[term as usize] < MOST_MONTHS_OF_A_NAME {
+                shared_name = weight;
+            }
             if let Some(rank) =
                 shared.iter().position(|held: &Option<(u32, f32)>| held.is_none_or(|(_, held)| weight > held))
             {
@@ -72,6 +79,7 @@ impl Evidence {
                 .map(|&(term, _)| clues.weeks_of_term[term as usize])
                 .fold(f32::INFINITY, f32::min),
             shared,
+            shared_name,
         }
     }
 

@@ -62,11 +62,13 @@ impl Witness for Recorder<'_> {
         };
         let Some((kind, features)) = verdict.learned else { return verdict.log_odds };
         if let Some(is_one_event) = is_one_event.filter(|_| self.met.insert((pair.0, pair.1, one_size + other_size))) {
+            // Labellers leave doubtful photos out, so one without a label may still belong to the event.
+            let certainty = if one == Known::Nothing || other == Known::Nothing { 0.5 } else { 1.0 };
             // A mistake costs about as much as the smaller group has photos; the power keeps a few from ruling.
             self.cases[kind as usize].push(Case {
                 features,
                 is_one_event,
-                weight: libm::pow(f64::from(one_size.min(other_size)), 0.7),
+                weight: certainty * libm::pow(f64::from(one_size.min(other_size)), 0.7),
             });
         }
         match is_one_event {

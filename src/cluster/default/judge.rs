@@ -12,9 +12,10 @@ use crate::{
 /// Groups further apart in time are not neighbours, and one of them must have a wrong date to join the other.
 pub const NEAR: Seconds = 3 * DAY;
 pub const FURTHEST_STRAY: Seconds = 100 * DAY;
-pub const LONGEST_EVENT: Seconds = 21 * DAY;
+pub const LONGEST_EVENT: Seconds = 31 * DAY;
 /// About the length of a marathon's course.
 pub const WIDEST_EVENT_KM: f64 = 30.0;
+pub const LATE: Seconds = 21 * DAY;
 const ONE_UPLOAD: Seconds = 3 * DAY;
 /// Most photos are uploaded within this time.
 const PROMPTLY: Seconds = 60 * DAY;
@@ -36,7 +37,9 @@ pub enum Ground {
     OtherTime,
     /// Different days of someone who takes photos every week, with no telling word in common.
     Routine,
-    /// In different places, each with telling words that the other lacks.
+    /// Their words name different cities, and their places do not say otherwise.
+    OtherCity,
+    /// In different places or on different days, each with telling words that the other lacks.
     Rivals,
 }
 
@@ -80,6 +83,9 @@ impl Judge<'_> {
         if !evidence.is_within(WIDEST_EVENT_KM) {
             return Verdict { ground: Ground::TooFar, ..undecided };
         }
+        if evidence.distance.is_none() && one.names_other_cities(other) {
+            return undecided.on(Ground::OtherCity);
+        }
         let (second, first) = (self.of_wrong_date(one, other, undecided), self.of_wrong_date(other, one, undecided));
         if first.log_odds > second.log_odds || (second.learned.is_none() && first.log_odds == second.log_odds) {
             Verdict { first_is_wrong: true, ..first }
@@ -115,23 +121,31 @@ impl Judge<'_> {
                 ..ruled(Ground::Outing)
             };
         }
-        if !evidence.is_within(WIDEST_EVENT_KM) {
+        let is_overnight = gap > 8 * HOUR;
+        if !evidence.is_within(WIDEST_EVENT_KM)
+            || (!evidence.same_owner && one.is_wider_with(other, 2.0 * WIDEST_EVENT_KM))
+        {
             return ruled(Ground::TooFar);
         }
+        let may_be_elsewhere =
+            evidence.distance.map_or(is_overnight || !evidence.same_owner, |distance| is_overnight && distance.0 > 8.0);
+        if may_be_elsewhere && one.names_other_cities(other) {
+            return ruled(Ground::OtherCity);
+        }
         if evidence.same_owner
-            && gap > 10 * HOUR
+            && is_overnight
             && one.is_in_a_routine
             && other.is_in_a_routine
             && evidence.best_shared() < 0.2
         {
             return ruled(Ground::Routine);
         }
-        let own_names = one.terms.heaviest.min(other.terms.heaviest);
-        if !evidence.same_owner
-            && own_names > 0.4
-            && evidence.best_shared() < 0.25 * own_names
-            && !evidence.is_within(0.3)
-        {
+        // A venue's name or a shared spot ties two groups within a night, but only an event's own name ties two nights.
+        let is_one_spot = evidence.distance.is_some()
+            && evidence.is_within(if one.users.len().min(other.users.len()) > 1 { 0.1 } else { 0.3 });
+        let tie =
+            if is_overnight { evidence.shared_name.max(0.3 * evidence.best_shared()) } else { evidence.best_shared() };
+        if (is_overnight || !(evidence.same_owner || is_one_spot)) && are_rivals(one, other, tie) {
             return ruled(Ground::Rivals);
         }
         let pair = if evidence.same_owner { Pair::OneUser } else { Pair::SeveralUsers };
@@ -153,10 +167,11 @@ impl Judge<'_> {
         let follows_anchor = right_span
             .zip(stray.uploads)
             .is_some_and(|(span, uploads)| !uploaded_too_early && span.gap(uploads) <= PROMPTLY);
-        // Photos can come before their event, as press photos do, but only in the hands of its own photographer.
-        let names_anchors_year = stray.stated_year.is_some()
-            && stray.stated_year == anchor_year
-            && (evidence.same_owner || !uploaded_too_early);
+        // Photos can come some months before their event, as press photos do, but only from its own photographer.
+        let is_preview = evidence.same_owner
+            && right_span.zip(stray.uploads).is_some_and(|(span, uploads)| span.gap(uploads) < YEAR / 2);
+        let names_anchors_year =
+            stray.stated_year.is_some() && stray.stated_year == anchor_year && (is_preview || !uploaded_too_early);
         if names_another_year || (anchor.doubt.is_some() && stray.doubt.is_none()) {
             return undecided;
         }
@@ -198,25 +213,49 @@ impl Judge<'_> {
             return Verdict { learned: None, ..self.learned(pair, anchor, &shifted, gap, wrong(Doubt::WrongYear)) };
         }
         let gap = span.gap(own_span);
-        let is_prompt = anchor.uploads.is_some_and(|uploads| span.gap(uploads) <= PROMPTLY / 2);
-        if gap > FURTHEST_STRAY
-            && in_one_upload
-            && is_prompt
+        // Uploaded long after its own date, but just after an event of the same name.
+        let waited = stray
+            .uploads
+            .is_some_and(|uploads| uploads.start - own_span.end > LATE && span.gap(uploads) <= PROMPTLY / 2);
+        if waited
+            && stray.users.len() <= 1
+            && own_span.end < span.start
             && stray.stated_year != stray_year
-            && evidence.shared_weeks < 2.5
+            && evidence.shared_name > 0.3
         {
-            return Verdict {
-                log_odds: 10.0 * (evidence.alike - 0.65) - distance_cost(evidence),
-                ..wrong(Doubt::OutsideEvent)
-            };
+            let log_odds = 10.0
+                * (evidence.alike - if in_one_upload || evidence.shared_weeks < 2.5 { 0.55 } else { 0.7 })
+                - distance_cost(evidence);
+            if log_odds > 0.0 {
+                return Verdict { log_odds, ..wrong(Doubt::OutsideEvent) };
+            }
         }
         // Editing comes after the event, and several users are not all wrong alike.
-        let is_lesser = stray.users.len() <= 1 && (own_span.start > span.start || anchor.users.len() > 2);
-        if gap <= FURTHEST_STRAY && is_lesser && evidence.best_shared() > 0.15 {
+        let follows_own_photos = evidence.same_owner && own_span.start > span.start;
+        let follows_anothers =
+            own_span.start > span.start && anchor.photos >= 10 && weights::looks_like_an_edit_date(stray);
+        let is_lesser = stray.users.len() <= 1 && (follows_own_photos || follows_anothers || anchor.users.len() > 2);
+        // Otherwise it is as likely a second occasion, such as one band's return to one hall.
+        let is_one_set =
+            evidence.same_owner && evidence.cosine > 0.7 && evidence.upload_gap.is_none_or(|gap| gap <= ONE_UPLOAD);
+        let is_odd = is_one_set || 4 * stray.photos <= anchor.photos || weights::looks_like_an_edit_date(stray);
+        if gap <= FURTHEST_STRAY
+            && is_lesser
+            && is_odd
+            && !are_rivals(anchor, stray, 0.3 * evidence.best_shared())
+            && evidence.best_shared() > 0.15
+        {
             return self.learned(Pair::Stray, anchor, stray, gap, wrong(Doubt::OutsideEvent));
         }
         undecided
     }
+}
+
+/// Each has a telling word that the other lacks, far weightier than what ties them.
+fn are_rivals(one: &Profile, other: &Profile, tie: f32) -> bool {
+    let least = f32::max(0.4, 3.0 * tie);
+    one.terms.heaviest.min(other.terms.heaviest) > least
+        && one.terms.heaviest_beyond(&other.terms).min(other.terms.heaviest_beyond(&one.terms)) > least
 }
 
 fn year_of(span: Span) -> i16 {
@@ -237,11 +276,11 @@ pub fn span_a_year_on(profile: &Profile) -> Option<Span> {
     let (span, uploads) =
         profile.span.zip(profile.uploads).filter(|_| profile.doubt.is_none() && profile.users.len() <= 1)?;
     let years = (uploads.start - span.start + 2 * DAY).div_euclid(YEAR);
-    if !(1..=2).contains(&years) || profile.stated_year == Some(year_of(span)) {
+    if !(1..=30).contains(&years) || profile.stated_year == Some(year_of(span)) {
         return None;
     }
     let later =
         |moment| crate::collection::wall_seconds(calendar(moment).checked_add(jiff::Span::new().years(years)).ok()?);
     let shifted = Span { start: later(span.start)?, end: later(span.end)? };
-    (uploads.end >= shifted.end - DAY && uploads.end <= shifted.end + 10 * DAY).then_some(shifted)
+    (uploads.end >= shifted.end - DAY && uploads.end <= shifted.end + PROMPTLY / 2).then_some(shifted)
 }

@@ -15,6 +15,8 @@ const MOST_REGIONS_SEARCHED: usize = 256;
 struct Region {
     centre: Point,
     visits: Vec<Span>,
+    /// From its first photo to its last.
+    stay: Seconds,
 }
 
 /// The pairs of one user's groups, given in order of time, that follow each other on a trip.
@@ -33,7 +35,7 @@ pub fn legs(profiles: &[Profile], groups: &[u32]) -> Vec<(u32, u32)> {
             .take(MOST_REGIONS_SEARCHED)
             .find(|&region| regions[region].centre.chord(point) < REGION_KM);
         let region = known.unwrap_or_else(|| {
-            regions.push(Region { centre: point, visits: Vec::new() });
+            regions.push(Region { centre: point, visits: Vec::new(), stay: 0 });
             regions.len() - 1
         });
         match regions[region].visits.last_mut() {
@@ -42,14 +44,17 @@ pub fn legs(profiles: &[Profile], groups: &[u32]) -> Vec<(u32, u32)> {
             }
             _ => regions[region].visits.push(span),
         }
+        regions[region].stay = regions[region].visits[0].union(span).length();
         Some(region)
     };
     let region_of: Vec<Option<usize>> = groups.iter().map(&mut visit).collect();
-    let most_visits = regions.iter().map(|region| region.visits.len()).max().unwrap_or(0);
+    // Home is where the photos go on for longest.
+    let longest_stay =
+        regions.iter().map(|region| region.stay).max().filter(|&longest| longest > 14 * DAY || regions.len() == 1);
     let is_home = |region: &Region, span: Span| {
         let first = region.visits.partition_point(|visit| visit.end < span.start - 120 * DAY);
         let around = region.visits[first..].iter().take_while(|visit| visit.gap(span) <= 120 * DAY);
-        (region.visits.len() == most_visits && most_visits > 1) || around.take(VISITS_AT_HOME).count() == VISITS_AT_HOME
+        Some(region.stay) == longest_stay || around.take(VISITS_AT_HOME).count() == VISITS_AT_HOME
     };
 
     let (mut legs, mut trip) = (Vec::new(), None::<(u32, Span)>);

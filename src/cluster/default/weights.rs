@@ -132,7 +132,7 @@ pub fn features(pair: Pair, one: &Profile, other: &Profile, evidence: &Evidence,
         closeness(1.5) * simultaneous / (1.0 + crowding / 2.0),
         size,
         log(one.users.len().max(other.users.len()).saturating_sub(1) as f32),
-        log(crowding / 4.0),
+        if is_near { log(crowding / 4.0) } else { 0.0 },
         flag(pair != Pair::OneUser && one.shares_a_user(other)),
         if is_near { log(length / 3.0) } else { log(evidence.shared_weeks.min(100.0)) },
         flag(evidence.same_owner && evidence.upload_gap.is_some_and(|gap| gap <= 2 * HOUR)),
@@ -142,7 +142,7 @@ pub fn features(pair: Pair, one: &Profile, other: &Profile, evidence: &Evidence,
 }
 
 /// Dated when it was uploaded, or faster than anyone shoots for long.
-fn looks_like_an_edit_date(profile: &Profile) -> bool {
+pub fn looks_like_an_edit_date(profile: &Profile) -> bool {
     let is_upload_time = profile.span.zip(profile.uploads).is_some_and(|(span, uploads)| span.gap(uploads) <= 3 * HOUR);
     is_upload_time || (profile.has_clock && profile.photos > 2 && profile.busy_seconds < 30 * i64::from(profile.photos))
 }
