@@ -4,6 +4,8 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { DATA, eventshed } from "../tests/e2e/support/project.mjs";
 
+export const PYTHON = process.env.PYTHON ?? "python3";
+
 /**
  * Runs one of the reference scripts that come with the data.
  * @param {string} script
@@ -11,7 +13,7 @@ import { DATA, eventshed } from "../tests/e2e/support/project.mjs";
  * @returns {string}
  */
 export function referenceTool(script, ...args) {
-  return execFileSync(process.env.PYTHON ?? "python3", [join(DATA, "../tools", script), ...args], { encoding: "utf8" });
+  return execFileSync(PYTHON, [join(DATA, "../tools", script), ...args], { encoding: "utf8" });
 }
 
 /**

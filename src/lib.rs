@@ -2,6 +2,8 @@
 
 pub mod progress;
 
+pub mod logistic;
+
 pub mod collection;
 
 pub mod import;
@@ -11,6 +13,8 @@ pub mod score;
 pub mod cluster;
 
 pub mod classify;
+
+pub mod shelf;
 
 pub mod event;
 

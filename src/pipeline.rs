@@ -5,14 +5,15 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    classify::{PhotoMargins, TextModel},
+    classify::{Margins, TextModel},
     cluster::{self, Method, Settings, SettingsError, UtImage, clues::Clues},
     collection::{Collection, Towns},
-    event::{Events, Explainer, Namer, Types},
+    event::{Events, Explainer, Namer, Typer, Types},
     export,
     import::{self, DateOrder, ImportError, Library, Source},
     progress::{Cancelled, Progress, Stage},
     score::{Answer, Scores, Setting},
+    shelf::{Shelf, ShelfError},
 };
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
@@ -23,6 +24,8 @@ pub enum Failure {
     Import(#[from] ImportError),
     #[error(transparent)]
     Settings(#[from] SettingsError),
+    #[error(transparent)]
+    Shelf(#[from] ShelfError),
     #[error("{0}")]
     Other(String),
 }
@@ -58,7 +61,7 @@ pub struct Analysis {
     pub events: Rc<Events>,
     /// Empty until types are found, since both wait for a download.
     towns: Rc<Towns>,
-    margins: Option<Rc<PhotoMargins>>,
+
     pub types: Option<Rc<Types>>,
 }
 
@@ -67,7 +70,7 @@ impl Analysis {
         let image = Rc::new(UtImage::of(&library.photos));
         let clues = Rc::new(Clues::of(&library.photos, &image, progress).await?);
         let (events, towns) = Default::default();
-        Self { library, settings, tuned: Vec::new(), image, clues, events, towns, margins: None, types: None }
+        Self { library, settings, tuned: Vec::new(), image, clues, events, towns, types: None }
             .with_settings(settings, progress)
             .await
     }
@@ -86,19 +89,19 @@ impl Analysis {
         let clustering = cluster::cluster(self.photos(), &self.image, &self.clues, &settings, progress).await?;
         progress.report(Stage::Describing, 0.0).await?;
         let events = Rc::new(Events::of(self.photos(), &self.clues, clustering));
-        let types = self.margins.as_ref().map(|margins| Rc::new(Types::of(&events, margins)));
+        let types = self.types.as_ref().map(|types| Rc::new(types.regrouped(self.photos(), &events)));
         Ok(Self { settings, events, types, ..self.clone() })
     }
 
     pub async fn with_types(
         &self,
         model: &TextModel,
-        towns: Rc<Towns>,
+        shelf: &impl Shelf,
         progress: &impl Progress,
     ) -> Result<Self, Failure> {
-        let margins = model.margins(self.photos(), progress).await?;
-        let types = Some(Rc::new(Types::of(&self.events, &margins)));
-        Ok(Self { margins: Some(Rc::new(margins)), types, towns, ..self.clone() })
+        let towns = if self.types.is_some() { self.towns.clone() } else { Rc::new(shelf.towns().await?) };
+        let margins = Margins::of(self.photos(), model, &shelf.featurizer(model.features).await?, progress).await?;
+        Ok(Self { types: Some(Rc::new(Types::of(self.photos(), &self.events, margins))), towns, ..self.clone() })
     }
 
     /// Each photo's cluster under other settings.
@@ -113,6 +116,10 @@ impl Analysis {
 
     pub fn namer(&self) -> Namer<'_> {
         Namer { photos: self.photos(), clues: &self.clues, events: &self.events, towns: &self.towns }
+    }
+
+    pub fn typer(&self) -> Option<Typer<'_>> {
+        Some(self.types.as_ref()?.typer(self.photos(), &self.events))
     }
 
     pub fn explainer(&self) -> Explainer<'_> {
@@ -132,12 +139,14 @@ impl Analysis {
     pub fn scores(&self, setting: Setting) -> Option<Scores> {
         let found = |photo: u32| Answer {
             event: Some(self.events.of_photo[photo as usize]),
-            photo_type: self.types.as_ref().map_or("", |types| types.of_photo(photo)),
+            photo_type: self.typer().map_or("", |types| types.of_photo(photo).0),
         };
-        Some(Scores::of(
-            &self.library.truth()?.answers().zip(self.photos().all().map(found)).collect::<Vec<_>>(),
-            setting,
-        ))
+        let truth = self.library.truth()?;
+        let trained_on_truth = self.types.as_ref().is_some_and(|types| types.margins.trained_on.covers(&truth.labels));
+        Some(Scores {
+            trained_on_truth,
+            ..Scores::of(&truth.answers().zip(self.photos().all().map(found)).collect::<Vec<_>>(), setting)
+        })
     }
 
     pub async fn write_result(
@@ -145,7 +154,7 @@ impl Analysis {
         write: impl FnMut(&[u8]) -> Result<(), Failure>,
         progress: &impl Progress,
     ) -> Result<(), Failure> {
-        let types = self.types.as_ref().ok_or_else(|| Failure::Other("the photos have no types yet".into()))?;
+        let types = self.typer().ok_or_else(|| Failure::Other("the photos have no types yet".into()))?;
         export::write_result(self.namer(), types, write, progress).await
     }
 }

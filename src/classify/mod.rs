@@ -1,10 +1,12 @@
 //! What type of event a photo shows.
 
-mod grams;
+mod decision;
 mod linear_svm;
-mod model_file;
-mod text_model;
-mod training;
+mod model;
+mod scoring;
+pub mod text;
+pub mod train;
 
-pub use text_model::{PhotoMargins, TextModel};
-pub use training::{Examples, TrainingError};
+pub use decision::Finding;
+pub use model::{Fingerprint, MODEL_FILE, Shipped, TextModel};
+pub use scoring::Margins;

@@ -23,7 +23,7 @@ pub struct Inputs {
     pub paths: Vec<PathBuf>,
     /// How to read 01/02/2024 in a file that has no date that tells
     #[arg(long, value_name = "ORDER")]
-    date_order: Option<DateOrder>,
+    pub date_order: Option<DateOrder>,
 }
 
 impl Inputs {

@@ -1,11 +1,12 @@
-//! `eventshed fit`: rebuilds what the default clustering has learned.
+//! `eventshed fit`: rebuilds the shipped tables, and what the default clustering has learned.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::{disk, failure_in, output::Output, terminal::Terminal};
 use crate::{
+    classify::text::{Ontology, Tagger},
     cluster::{
         Grain, UtImage,
         clues::{Clues, CommonWords, Terms},
@@ -15,6 +16,7 @@ use crate::{
     import::Library,
     pipeline::Failure,
     score::{EventScores, Membership},
+    shelf::{BuiltIn, Shelf},
 };
 
 #[derive(clap::Subcommand)]
@@ -25,13 +27,25 @@ pub enum Arguments {
         #[arg(long)]
         out: PathBuf,
     },
+    /// Pack Brill's lexicon, his rules for spelling and his rules for context
+    Tagger {
+        #[arg(num_args = 3, required = true)]
+        files: Vec<PathBuf>,
+        #[arg(long)]
+        out: PathBuf,
+    },
+    /// Derive the classes of words from the folder of WordNet's database
+    Ontology {
+        wordnet: PathBuf,
+        #[arg(long)]
+        out: PathBuf,
+    },
     /// Learn which words are common among photos at large
     Words {
         /// One collection each
         #[arg(required = true)]
         collections: Vec<PathBuf>,
-        #[arg(long)]
-        towns: PathBuf,
+
         #[arg(long)]
         out: PathBuf,
     },
@@ -51,12 +65,17 @@ pub enum Arguments {
 pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failure> {
     match arguments {
         Arguments::Towns { list, out } => {
-            let text = std::fs::read_to_string(&list).map_err(|error| failure_in(&list, error))?;
-            Output::to(Some(&out))?.write(&Towns::pack(text.lines().filter_map(town).collect()))
+            Output::to(Some(&out))?.write(&Towns::pack(read(&list)?.lines().filter_map(town).collect()))
         }
-        Arguments::Words { collections, towns, out } => {
-            let bytes = std::fs::read(&towns).map_err(|error| failure_in(&towns, error))?;
-            let towns = Towns::from_bytes(&bytes).map_err(|error| failure_in(&towns, error))?;
+        Arguments::Tagger { files, out } => {
+            Output::to(Some(&out))?.write(&Tagger::pack(&read(&files[0])?, &read(&files[1])?, &read(&files[2])?))
+        }
+        Arguments::Ontology { wordnet, out } => {
+            let (data, index) = (read(&wordnet.join("data.noun"))?, read(&wordnet.join("index.noun"))?);
+            Output::to(Some(&out))?.write(&Ontology::pack(&data, &index, &BuiltIn.towns().await?))
+        }
+        Arguments::Words { collections, out } => {
+            let towns = BuiltIn.towns().await?;
             let mut loaded = Vec::new();
             for path in collections {
                 let photos = disk::load(&[path], None, &[], terminal).await?.photos;
@@ -83,6 +102,10 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
             Output::to(out.as_deref())?.write(text.as_bytes())
         }
     }
+}
+
+fn read(path: &Path) -> Result<String, Failure> {
+    std::fs::read_to_string(path).map_err(|error| failure_in(path, error))
 }
 
 /// None for a district of a town, which GeoNames marks as PPLX or numbers.

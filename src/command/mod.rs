@@ -27,7 +27,7 @@ enum Command {
     Score(score::Arguments),
     /// Train a model on labelled photos, and cross-validate it
     Train(train::Arguments),
-    /// Rebuild what the default clustering has learned; `make models` runs this
+    /// Rebuild the shipped tables; `make models` runs this
     #[command(subcommand, hide = true)]
     Fit(fit::Arguments),
 }

@@ -4,16 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::{disk::Inputs, failure_in, output::Output, terminal::Terminal};
 use crate::{
-    classify::TextModel,
+    classify::{Shipped, TextModel},
     cluster::{self, Grain, KNOBS, Method, Settings, Thresholds},
-    collection::{Hours, Kilometres, Towns},
+    collection::{Hours, Kilometres},
     import::counted,
     pipeline::{Analysis, Failure},
     score::Setting,
+    shelf::{BuiltIn, Shelf},
 };
 
-const DEFAULT_MODEL: &[u8] = include_bytes!("../../www/models/default.model");
-const TOWNS: &[u8] = include_bytes!("../../www/models/towns.bin");
 const PAPER: &str = "Thresholds of the paper's methods";
 
 #[derive(clap::Args)]
@@ -29,7 +28,7 @@ pub struct Arguments {
     method: Method,
     #[arg(long, help = KNOBS[0].help, value_name = "N", default_value_t = 0.0)]
     grain: f64,
-    /// `default`, or a file made by `eventshed train`
+    /// `default`; `text` or `text-ontology`, the paper's runs 1 and 2; or a file made by `eventshed train`
     #[arg(long, value_name = "NAME_OR_FILE", default_value = "default")]
     model: PathBuf,
     #[arg(long, help = KNOBS[1].help, value_name = "HOURS", help_heading = PAPER, default_value_t = Thresholds::default().time_gap.0)]
@@ -59,10 +58,9 @@ impl Arguments {
 pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failure> {
     let settings = arguments.settings();
     settings.check()?;
-    let model = load_model(&arguments.model)?;
-    let towns = Towns::from_bytes(TOWNS).map_err(|error| Failure::Other(error.to_string()))?;
+    let model = load_model(&arguments.model).await?;
     let library = arguments.inputs.load(arguments.out.as_deref().as_slice(), terminal).await?;
-    let analysis = Analysis::new(library, settings, terminal).await?.with_types(&model, towns.into(), terminal).await?;
+    let analysis = Analysis::new(library, settings, terminal).await?.with_types(&model, &BuiltIn, terminal).await?;
     if arguments.out.is_none() {
         terminal.clear();
     }
@@ -84,13 +82,15 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
     Ok(())
 }
 
-fn load_model(name: &Path) -> Result<TextModel, Failure> {
-    let model = match name.to_str() {
-        Some("default") => TextModel::from_bytes(DEFAULT_MODEL),
-        _ => TextModel::from_bytes(
-            &std::fs::read(name)
-                .map_err(|error| failure_in(name, format!("no model of this name or file: {error}")))?,
-        ),
+async fn load_model(name: &Path) -> Result<TextModel, Failure> {
+    if let Some(shipped) = Shipped::ALL.into_iter().find(|shipped| name.as_os_str() == shipped.name()) {
+        return Ok(BuiltIn.model(shipped).await?);
+    }
+    let unknown = |error| {
+        failure_in(
+            name,
+            format!("it is not one of {}, nor a model file: {error}", Shipped::ALL.map(Shipped::name).join(", ")),
+        )
     };
-    model.map_err(|error| failure_in(name, error))
+    TextModel::from_bytes(&std::fs::read(name).map_err(unknown)?).map_err(|error| failure_in(name, error))
 }

@@ -6,9 +6,11 @@ use serde_json::{Map, Value, json};
 
 use super::{disk::DiskFile, failure_in, output::Output, terminal::Terminal};
 use crate::{
+    classify::Shipped,
     import::{self, Contents, DateOrder, FileKind, counted},
     pipeline::Failure,
-    score::{Scores, Setting},
+    score::{Scores, Setting, TRAINED_ON_TRUTH, TypeScores},
+    shelf::{BuiltIn, Shelf},
 };
 
 #[derive(clap::Args)]
@@ -39,8 +41,15 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
         }
     }
     let setting = if arguments.crowd { Setting::Crowd } else { Setting::LabelledOnly };
-    let scores = Scores::of_files(&truth.labels, &submission.labels, setting);
-    print(&scores.map_err(|error| failure_in(&arguments.submission, error))?, arguments.json, terminal)
+    let mut scores = Scores::of_files(&truth.labels, &submission.labels, setting)
+        .map_err(|error| failure_in(&arguments.submission, error))?;
+    // Out-of-fold predictions have a fold, and come from models that did not see their photo.
+    if scores.types.is_some() && submission.labels.folds.is_blank() {
+        scores.trained_on_truth = BuiltIn.model(Shipped::default()).await?.trained_on.covers(&truth.labels);
+    }
+    terminal.clear();
+    Output::to(None)?
+        .write(if arguments.json { format!("{:#}\n", to_json(&scores)) } else { to_text(&scores) }.as_bytes())
 }
 
 async fn read_labels(path: &Path, terminal: &Terminal) -> Result<Contents, Failure> {
@@ -55,33 +64,30 @@ async fn read_labels(path: &Path, terminal: &Terminal) -> Result<Contents, Failu
     Ok(file)
 }
 
-pub fn print(scores: &Scores, as_json: bool, terminal: &Terminal) -> Result<(), Failure> {
-    terminal.clear();
-    Output::to(None)?.write(if as_json { format!("{:#}\n", to_json(scores)) } else { to_text(scores) }.as_bytes())
-}
-
-fn to_json(scores: &Scores) -> Value {
-    let mut all = json!({"photos_scored": scores.photos_scored, "photos_without_truth": scores.photos_without_truth});
-    let measures = [json!(scores.events), json!(scores.types)].into_iter();
-    for (name, value) in measures.flat_map(|group| group.as_object().cloned().unwrap_or_default()) {
+pub fn to_json(scores: &Scores) -> Value {
+    let mut all = scores.types.as_ref().map_or_else(|| json!({}), types_to_json);
+    let counts = json!({"photos_scored": scores.photos_scored, "photos_without_truth": scores.photos_without_truth, "trained_on_truth": scores.trained_on_truth});
+    for (name, value) in
+        [counts, json!(scores.events)].into_iter().flat_map(|group| group.as_object().cloned().unwrap_or_default())
+    {
         all[name] = value;
-    }
-    if let Some(types) = &scores.types {
-        all["per_class"] =
-            types.per_class.iter().map(|class| (class.class.clone(), json!(class))).collect::<Map<_, _>>().into();
-        let row = |(truth, counts): (&crate::score::ClassScore, ndarray::ArrayView1<u32>)| {
-            let found = types.per_class.iter().map(|class| class.class.as_str()).chain(["unknown"]);
-            (
-                truth.class.clone(),
-                found.zip(counts).map(|(name, count)| (name.to_owned(), json!(count))).collect::<Map<_, _>>().into(),
-            )
-        };
-        all["confusion"] = types.per_class.iter().zip(types.confusion.rows()).map(row).collect::<Map<_, _>>().into();
     }
     all
 }
 
-fn to_text(scores: &Scores) -> String {
+/// With classes as keys.
+pub fn types_to_json(types: &TypeScores) -> Value {
+    let names = || types.per_class.iter().map(|class| class.class.clone());
+    let row = |counts: ndarray::ArrayView1<u32>| {
+        Value::from(names().chain([String::new()]).zip(counts.iter().map(|count| json!(count))).collect::<Map<_, _>>())
+    };
+    let mut all = json!(types);
+    all["per_class"] = names().zip(types.per_class.iter().map(|class| json!(class))).collect::<Map<_, _>>().into();
+    all["confusion"] = names().zip(types.confusion.rows().into_iter().map(row)).collect::<Map<_, _>>().into();
+    all
+}
+
+pub fn to_text(scores: &Scores) -> String {
     let without = counted(scores.photos_without_truth, "photo");
     let mut lines = vec![format!("{} scored; {without} without truth", counted(scores.photos_scored, "photo"))];
     let measure = |(name, value): (&str, f64)| format!("  {name:<26}{value:>9.6}");
@@ -104,5 +110,6 @@ fn to_text(scores: &Scores) -> String {
             )
         }));
     }
+    lines.extend(scores.trained_on_truth.then(|| format!("\nThe shipped model {TRAINED_ON_TRUTH}")));
     lines.join("\n") + "\n"
 }

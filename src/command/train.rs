@@ -1,36 +1,138 @@
 //! `eventshed train`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{disk::Inputs, failure_in, output::Output, score, terminal::Terminal};
+use serde_json::json;
+
+use super::{
+    disk::{DiskFile, Inputs},
+    failure_in,
+    output::Output,
+    score,
+    terminal::Terminal,
+};
 use crate::{
-    classify::Examples,
+    classify::{
+        text::FeatureSet,
+        train::{Examples, Report, Training},
+    },
+    collection::NON_EVENT,
+    export,
+    import::{self, Library},
     pipeline::Failure,
-    score::{Answer, Scores, Setting},
+    progress::Progress,
+    score::Scores,
+    shelf::{BuiltIn, Shelf},
 };
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
+    /// The kind of model
+    #[arg(long, value_enum, default_value_t, value_name = "NAME")]
+    model: FeatureSet,
+    /// A table of id and fold. Without one, there are five folds by user
+    #[arg(long, value_name = "FILE")]
+    folds: Option<PathBuf>,
     /// Save the model, trained on all labelled photos
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write each labelled photo's out-of-fold prediction
+    #[arg(long, value_name = "FILE")]
+    predictions: Option<PathBuf>,
     /// Print the cross-validated scores as JSON
     #[arg(long)]
     json: bool,
+    /// Records that are all examples of non_event
+    #[arg(long, value_name = "FILE")]
+    non_events: Vec<PathBuf>,
+    /// How much one file's labels count, where 1 is usual. At 0 they are scored but never trained on
+    #[arg(long, value_name = "FILE=WEIGHT", value_parser = file_and_weight)]
+    weight: Vec<(PathBuf, f32)>,
+    /// Only write the examples' features, in LIBSVM's format, for other solvers
+    #[arg(long, value_name = "FILE")]
+    features_out: Option<PathBuf>,
 }
 
-pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failure> {
-    let library = arguments.inputs.load(arguments.out.as_deref().as_slice(), terminal).await?;
-    let examples = Examples::of(&library).map_err(|error| failure_in(&arguments.inputs.paths[0], error))?;
-    let found = examples.cross_validate(terminal).await?;
+fn file_and_weight(text: &str) -> Result<(PathBuf, f32), &'static str> {
+    let parts = text.rsplit_once('=').and_then(|(file, weight)| {
+        Some((file.into(), weight.parse().ok().filter(|weight| (0.0..=1000.0).contains(weight))?))
+    });
+    parts.ok_or("expected a file, then = and a number from 0 to 1000")
+}
+
+pub async fn run(mut arguments: Arguments, terminal: &Terminal) -> Result<(), Failure> {
+    arguments.inputs.paths.extend(arguments.folds.take());
+    let library = load(&arguments, terminal).await?;
+    let is_same = |path: &Path, name: &str| {
+        path.canonicalize().is_ok_and(|path| Path::new(name).canonicalize().ok() == Some(path))
+    };
+    if let Some((path, _)) =
+        arguments.weight.iter().find(|(path, _)| !library.label_files.iter().any(|file| is_same(path, &file.name)))
+    {
+        return Err(failure_in(path, "--weight names it, but it is not one of the files of labels"));
+    }
+    let weight_of =
+        |name: &str| arguments.weight.iter().find(|(path, _)| is_same(path, name)).map_or(1.0, |&(_, weight)| weight);
+    let examples = Examples::of(&library, weight_of).map_err(|error| failure_in(&arguments.inputs.paths[0], error))?;
+    let featurizer = BuiltIn.featurizer(arguments.model).await?;
+    let training = Training::new(&examples, &featurizer, terminal).await?;
+    if let Some(path) = &arguments.features_out {
+        return Output::to(Some(path))?.write(training.to_libsvm().as_bytes());
+    }
+    let report = training.cross_validate(&terminal.part(0.0, 0.9)).await?;
     if let Some(path) = &arguments.out {
-        let model = examples.train(None, terminal).await?;
+        let model = training.final_model(&report, &terminal.part(0.9, 0.1)).await?;
         Output::to(Some(path))?.write(&model.to_bytes())?;
     }
-    let answer = |class: usize| Answer { event: None, photo_type: &examples.classes[class] };
-    let pairs: Vec<_> =
-        examples.labelled.iter().zip(found).map(|(truth, found)| (answer(truth.1 as usize), answer(found))).collect();
-    score::print(&Scores::of(&pairs, Setting::LabelledOnly), arguments.json, terminal)
+    if let Some(path) = &arguments.predictions {
+        Output::to(Some(path))?.write(&export::predictions(&library.photos, &report))?;
+    }
+    terminal.clear();
+    Output::to(None)?.write(describe(&report, library.photos.len(), arguments.json).as_bytes())
+}
+
+async fn load(arguments: &Arguments, terminal: &Terminal) -> Result<Library, Failure> {
+    let outputs: Vec<&Path> = [&arguments.out, &arguments.predictions, &arguments.features_out]
+        .into_iter()
+        .flatten()
+        .map(PathBuf::as_path)
+        .collect();
+    let mut library = arguments.inputs.load(&outputs, terminal).await?;
+    for path in &arguments.non_events {
+        let mut file =
+            import::read_file::<Failure>(&DiskFile::open(path)?, arguments.inputs.date_order, terminal).await?;
+        terminal.report_on(&file.report);
+        file.labels = import::Labels::of_one_type(&file.photos.ids, NON_EVENT);
+        library = library.with(vec![file])?;
+    }
+    Ok(library)
+}
+
+fn describe(report: &Report, photos: usize, as_json: bool) -> String {
+    let photos_scored = report.predictions.len();
+    let scores = Scores {
+        photos_scored,
+        photos_without_truth: photos - photos_scored,
+        events: None,
+        types: report.scores(),
+        trained_on_truth: false,
+    };
+    if as_json {
+        let mut all = score::to_json(&scores);
+        let source = |of: &crate::classify::train::SourceReport| {
+            let mut source = json!(of);
+            (source["photos"], source["events"]) =
+                (score::types_to_json(&of.photos), of.events.as_ref().map(score::types_to_json).into());
+            source
+        };
+        (all["folds"], all["sources"]) = (json!(report.folds), report.sources.iter().map(source).collect());
+        return format!("{all:#}\n");
+    }
+    let by_source = report.sources.iter().filter(|of| report.sources.len() > 1 || of.events.is_some()).map(|of| {
+        let events = of.events.as_ref().map(|events| format!(", {:.3} by event", events.macro_f1)).unwrap_or_default();
+        format!("{}: macro F1 {:.3} by photo{events}\n", of.name, of.photos.macro_f1)
+    });
+    format!("Cross-validated in {}\n{}\n{}", report.folds, score::to_text(&scores), by_source.collect::<String>())
 }

@@ -184,7 +184,7 @@ impl Explainer<'_> {
 }
 
 fn chance(log_odds: f32) -> String {
-    format!("{:.0}%", (100.0 / (1.0 + libm::expf(-log_odds))).clamp(1.0, 99.0))
+    format!("{:.0}%", (100.0 * crate::logistic::chance(log_odds)).clamp(1.0, 99.0))
 }
 
 fn apart(gap: Seconds) -> String {

@@ -9,7 +9,7 @@ mod types;
 
 pub use explain::Explainer;
 pub use name::Namer;
-pub use types::Types;
+pub use types::{Typer, Types};
 
 use crate::{
     cluster::{

@@ -1,30 +1,71 @@
 //! The type of each photo and each event.
 
-use super::Events;
-use crate::classify::PhotoMargins;
+use std::rc::Rc;
 
-#[derive(Clone, Debug)]
+use rayon::prelude::*;
+
+use super::Events;
+use crate::{
+    classify::{Finding, Margins},
+    collection::Collection,
+};
+
 pub struct Types {
-    classes: Vec<String>,
-    of_photo: Vec<u16>,
-    of_event: Vec<u16>,
+    pub margins: Rc<Margins>,
+    of_photo: Rc<[Option<Finding>]>,
+    of_event: Vec<Option<Finding>>,
+}
+
+/// A view of [`Types`] that threads can share.
+#[derive(Clone, Copy)]
+pub struct Typer<'a> {
+    photos: &'a Collection,
+    events: &'a Events,
+    margins: &'a Margins,
+    of_photo: &'a [Option<Finding>],
+    of_event: &'a [Option<Finding>],
 }
 
 impl Types {
-    /// An event takes the type with the largest margin over all its photos.
-    pub fn of(events: &Events, margins: &PhotoMargins) -> Self {
-        Self {
-            classes: margins.classes.clone(),
-            of_photo: (0..events.of_photo.len() as u32).map(|photo| margins.class_of_photo(photo) as u16).collect(),
-            of_event: events.members.iter().map(|members| margins.class_of_group(members) as u16).collect(),
-        }
+    pub fn of(photos: &Collection, events: &Events, margins: Margins) -> Self {
+        let of_photo: Vec<_> = photos
+            .all()
+            .into_par_iter()
+            .with_min_len(4096)
+            .map_init(Vec::new, |scratch, photo| margins.of_photo(photo, scratch))
+            .collect();
+        Self { margins: Rc::new(margins), of_photo: of_photo.into(), of_event: Vec::new() }.regrouped(photos, events)
     }
 
-    pub fn of_photo(&self, photo: u32) -> &str {
-        &self.classes[usize::from(self.of_photo[photo as usize])]
+    pub fn regrouped(&self, photos: &Collection, events: &Events) -> Self {
+        let of_event = events.members.iter().map(|members| self.margins.of_group(photos, members)).collect();
+        Self { margins: self.margins.clone(), of_photo: self.of_photo.clone(), of_event }
     }
 
-    pub fn of_event(&self, event: u32) -> &str {
-        &self.classes[usize::from(self.of_event[event as usize])]
+    pub fn typer<'a>(&'a self, photos: &'a Collection, events: &'a Events) -> Typer<'a> {
+        Typer { photos, events, margins: &self.margins, of_photo: &self.of_photo, of_event: &self.of_event }
+    }
+}
+
+impl<'a> Typer<'a> {
+    fn named(&self, finding: Option<Finding>) -> (&'a str, Option<f32>) {
+        finding.map_or(("", None), |found| (&self.margins.classes[usize::from(found.class)], Some(found.confidence)))
+    }
+
+    /// The type and its confidence; empty if unknown. A photo without usable text has its event's.
+    pub fn of_photo(&self, photo: u32) -> (&'a str, Option<f32>) {
+        self.named(self.of_photo[photo as usize].or(self.of_event[self.events.of_photo[photo as usize] as usize]))
+    }
+
+    /// The type and its confidence; empty if none of its photos has usable text.
+    pub fn of_event(&self, event: u32) -> (&'a str, Option<f32>) {
+        self.named(self.of_event[event as usize])
+    }
+
+    pub fn deciding_words(&self, event: u32) -> Vec<&'a str> {
+        let words = |found: Finding| {
+            self.margins.deciding_words(self.photos, self.events.members.get(event), found.class.into())
+        };
+        self.of_event[event as usize].map(words).unwrap_or_default()
     }
 }

@@ -48,6 +48,16 @@ impl CsvWriter {
         self
     }
 
+    /// A number from 0, with two decimals. Formatting a float would take longer than the rest of a row.
+    pub fn hundredths(&mut self, value: Option<f32>) -> &mut Self {
+        if let Some(hundredths) = value.map(|value| (100.0 * value).round() as u32) {
+            self.bytes.extend(itoa::Buffer::new().format(hundredths / 100).as_bytes());
+            self.bytes.extend([b'.', b'0' + (hundredths / 10 % 10) as u8, b'0' + (hundredths % 10) as u8]);
+        }
+        self.bytes.push(b',');
+        self
+    }
+
     /// Cells that another writer made and did not end as a row.
     pub fn cells(&mut self, written: &[u8]) -> &mut Self {
         self.bytes.extend(written);

@@ -2,8 +2,10 @@
 
 mod chart;
 mod csv_writer;
+mod predictions;
 mod result_table;
 
 pub use chart::score_curve;
 pub use csv_writer::CsvWriter;
+pub use predictions::predictions;
 pub use result_table::write_result;

@@ -5,17 +5,17 @@ use rayon::prelude::*;
 use super::CsvWriter;
 use crate::{
     collection::{Lists, Time},
-    event::{Namer, Types},
+    event::{Namer, Typer},
     progress::{Cancelled, Progress, Stage},
 };
 
-const HEADER: &str = "id,user,taken,lat,lon,event,event_name,event_type,photo_type,event_start,event_end,town,keywords,notability,series,series_name,date_flag";
+const HEADER: &str = "id,user,taken,lat,lon,event,event_name,event_type,photo_type,event_start,event_end,town,keywords,notability,series,series_name,event_type_confidence,event_type_words,photo_type_confidence,date_flag";
 const ROWS_A_CHUNK: usize = 4096;
 
 /// In chunks, so that the file need never be in memory twice.
 pub async fn write_result<Error: From<Cancelled>>(
     namer: Namer<'_>,
-    types: &Types,
+    types: Typer<'_>,
     mut write: impl FnMut(&[u8]) -> Result<(), Error>,
     progress: &impl Progress,
 ) -> Result<(), Error> {
@@ -24,14 +24,15 @@ pub async fn write_result<Error: From<Cancelled>>(
     // An event's cells before `photo_type`, and those after it.
     let cells_of = |writer: &mut CsvWriter, number: u32| {
         let (event, town) = (&events.list[number as usize], namer.town(number));
-        let before =
-            writer.value(Some(number + 1)).text(&namer.name_in(number, town)).text(types.of_event(number)).take();
+        let (event_type, confidence) = types.of_event(number);
+        let before = writer.value(Some(number + 1)).text(&namer.name_in(number, town)).text(event_type).take();
         writer
             .value(event.span.map(|span| Time::local(span.start)))
             .value(event.span.map(|span| Time::local(span.end)));
         writer.text(town.unwrap_or_default()).text(&namer.keywords(number).join("|"));
-        writer.value(Some(format_args!("{:.2}", event.notability))).value(event.series.map(|series| series + 1));
-        [before, writer.text(event.series.map_or("", |series| &series_names[series as usize])).take()]
+        writer.hundredths(Some(event.notability)).value(event.series.map(|series| series + 1));
+        writer.text(event.series.map_or("", |series| &series_names[series as usize]));
+        [before, writer.hundredths(confidence).text(&types.deciding_words(number).join("|")).take()]
     };
     let (mut cells, count) = (Lists::<u8>::default(), events.list.len() as u32);
     for first in (0..count).step_by(ROWS_A_CHUNK) {
@@ -48,7 +49,8 @@ pub async fn write_result<Error: From<Cancelled>>(
             let (place, event) = (photos.places[row], events.of_photo[row]);
             writer.text(photos.ids.get(photo)).text(photos.user_name(photos.users[row])).value(photos.taken[row]);
             writer.value(place.map(|place| place.lat)).value(place.map(|place| place.lon));
-            writer.cells(cells.get(2 * event)).text(types.of_photo(photo)).cells(cells.get(2 * event + 1));
+            let (photo_type, confidence) = types.of_photo(photo);
+            writer.cells(cells.get(2 * event)).text(photo_type).cells(cells.get(2 * event + 1)).hundredths(confidence);
             writer.text(events.doubts[row].map_or("", |doubt| doubt.code())).end_row();
         }
         write(&writer.take())?;

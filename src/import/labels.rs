@@ -60,6 +60,19 @@ pub struct Labels {
 }
 
 impl Labels {
+    pub fn of_one_type(ids: &Strings, class: &str) -> Self {
+        let filled = |cell: &'static str| ids.iter().map(|_| cell).collect::<LabelColumn>();
+        let event_types = ids.iter().map(|_| class).collect();
+        Self {
+            ids: ids.iter().collect(),
+            events: filled(""),
+            event_types,
+            photo_types: filled(""),
+            folds: filled(""),
+            unnamed_pair: false,
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.ids.of_row.len()
     }

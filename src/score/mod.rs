@@ -15,6 +15,9 @@ use crate::{
     import::{LabelFile, Labels, counted},
 };
 
+pub const TRAINED_ON_TRUTH: &str =
+    "was trained on these labels, so its scores for types are higher here than they would be on new photos.";
+
 /// What is scored, photo by photo.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Answer<'a> {
@@ -29,6 +32,8 @@ pub struct Scores {
     pub photos_without_truth: usize,
     pub events: Option<EventScores>,
     pub types: Option<TypeScores>,
+    /// The model was trained on these labels, so its scores for types are optimistic.
+    pub trained_on_truth: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
@@ -84,6 +89,7 @@ impl Scores {
         let memberships = memberships(photos.iter().map(|(truth, found)| (*truth, found.event)), setting).into_iter();
         let found_events = photos.iter().any(|(_, found)| found.event.is_some());
         Self {
+            trained_on_truth: false,
             photos_scored,
             photos_without_truth: photos.len() - photos_scored,
             events: found_events

@@ -46,7 +46,7 @@ pub async fn fetch_file(url: &str, name: &str) -> Result<File, Failure> {
     let bytes = crate::worker::fetch(url)
         .await
         .map_err(|cause| Failure::Other(format!("{name} could not be fetched: {cause}")))?;
-    Ok(AsRef::<File>::as_ref(&gloo::file::File::new(name, bytes.as_slice())).clone())
+    crate::worker::file(&bytes, name)
 }
 
 pub fn theme() -> ReadSignal<Theme> {

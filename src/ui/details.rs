@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::{
     reasons::{Joins, Neighbours},
     store::Store,
-    widgets::{Choice, Glyph, IconButton, Swatch, TypeBadge, event_facts},
+    widgets::{Choice, Glyph, IconButton, Swatch, TypeBadge, event_facts, type_label},
 };
 use crate::{
     import::{counted, grouped_digits},
@@ -61,7 +61,7 @@ fn EventPanel(details: EventDetails, page: RwSignal<Page>) -> impl IntoView {
 #[component]
 fn Contents(details: EventDetails) -> impl IntoView {
     let store = Store::current();
-    let EventDetails { row, users, photos, keywords, series, doubted, .. } = details;
+    let EventDetails { row, users, photos, keywords, series, doubted, confidence, deciding_words, .. } = details;
     let more = |shown: usize, all: usize| {
         (shown > 0 && all > shown).then(|| format!("and {} more", grouped_digits(all - shown)))
     };
@@ -74,7 +74,17 @@ fn Contents(details: EventDetails) -> impl IntoView {
         format!("{} with a flagged date, kept as recorded and left out of the span", counted(doubted, "photo"))
     });
     let user_chips = users.iter().map(|(name, count)| chip(format!("{name} · {}", grouped_digits(*count))));
-    let lines: [(&str, Vec<AnyView>); 4] = [
+    let type_verdict = row.event_type.as_deref().map(|name| match confidence {
+        Some(confidence) => format!(
+            "{}, {:.0}% sure{}",
+            type_label(name),
+            (100.0 * confidence).min(99.0),
+            if deciding_words.is_empty() { "" } else { ", from" }
+        ),
+        None => "Unknown: its photos have no words that the model can use".to_owned(),
+    });
+    let lines: [(&str, Vec<AnyView>); 5] = [
+        ("Type", type_verdict.into_iter().map(IntoAny::into_any).chain(deciding_words.into_iter().map(chip)).collect()),
         ("Keywords", keywords.into_iter().map(chip).collect()),
         (
             "Series",
@@ -98,7 +108,7 @@ fn Contents(details: EventDetails) -> impl IntoView {
 }
 
 #[component]
-fn PhotoLine(photo: PhotoCard) -> impl IntoView {
+pub fn PhotoLine(photo: PhotoCard) -> impl IntoView {
     let flag = photo.doubt.map(|doubt| format!("Flagged: {}", doubt.reason()));
     view! {
         <li title=format!("Photo {}", photo.id)>

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::{
     file_input::choose_files,
-    store::Store,
+    store::{Model, Store},
     widgets::{Glyph, Icon, Logo},
 };
 
@@ -27,6 +27,7 @@ pub fn Landing() -> impl IntoView {
                     <button on:click=move |_| store.try_sample()>"Try a sample"</button>
                 </div>
             </section>
+            {move || store.own_model.get().filter(|_| matches!(store.model.get(), Model::Own(_))).map(|file| view! { <p role="status">"Types will be found with "<b>{file.name()}</b>". Now drop the photos."</p> })}
             <p class="promise"><Icon glyph=Glyph::Lock />"Everything runs on this device. Nothing is uploaded."</p>
         </main>
     }

@@ -14,6 +14,7 @@ mod scores;
 mod settings;
 mod store;
 mod timeline;
+mod training;
 mod widgets;
 mod work;
 mod workspace;

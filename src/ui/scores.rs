@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     import::{counted, grouped_digits},
-    score::{Scores, Setting, TypeScores},
+    score::{Scores, Setting, TRAINED_ON_TRUTH, TypeScores},
     worker::questions::GetScores,
 };
 
@@ -52,7 +52,11 @@ pub fn ScoresPanel() -> impl IntoView {
             <ul class="label-files">{files}</ul>
             {move || scores.get().map(|scores| view! { <EventMeasures scores /> })}
             <Show when=move || has_events.get()><Tuner /><Comparison /></Show>
-            {move || scores.get().and_then(|scores| scores.types).map(|types| view! { <TypeMeasures types /> })}
+            {move || {
+                let Scores { types, trained_on_truth, .. } = scores.get()?;
+                let caution = trained_on_truth.then(|| view! { <p class="problem">"This model "{TRAINED_ON_TRUTH}</p> });
+                types.map(|types| view! { <section><h2>"Types"</h2>{caution}<TypeMeasures types /></section> })
+            }}
         </div>
     }
 }
@@ -82,14 +86,14 @@ fn EventMeasures(scores: Scores) -> impl IntoView {
 }
 
 #[component]
-fn TypeMeasures(types: TypeScores) -> impl IntoView {
+pub fn TypeMeasures(types: TypeScores) -> impl IntoView {
     let header = ["Type", "Photos", "Precision", "Recall", "F1"].map(String::from).to_vec();
     let rows = types.per_class.iter().map(|class| {
         let figures = [class.precision, class.recall, class.f1].map(|figure| format!("{figure:.3}"));
         [type_label(&class.class), grouped_digits(class.photos as usize)].into_iter().chain(figures).collect()
     });
     let rows: Vec<_> = [header].into_iter().chain(rows).collect();
-    view! { <section><h2>"Types"</h2><Tiles measures=types.named().to_vec() /><FigureTable rows /></section> }
+    view! { <Tiles measures=types.named().to_vec() /><FigureTable rows /> }
 }
 
 #[component]

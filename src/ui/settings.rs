@@ -2,8 +2,14 @@
 
 use leptos::prelude::*;
 
-use super::{store::Store, widgets::Choice};
-use crate::cluster::{CAP_NOTICE, Knob, Method};
+use super::{
+    store::{Model, Store},
+    widgets::Choice,
+};
+use crate::{
+    classify::Shipped,
+    cluster::{CAP_NOTICE, Knob, Method},
+};
 
 #[component]
 pub fn SettingsBar() -> impl IntoView {
@@ -28,6 +34,7 @@ pub fn SettingsBar() -> impl IntoView {
                 choose
             />
             {fields}
+            <ModelMenu />
             <p class="hint">{move || store.overview.read().reached_cap.then_some(CAP_NOTICE)}</p>
         </fieldset>
     }
@@ -56,6 +63,33 @@ fn Control(knob: &'static Knob, is_slider: bool) -> impl IntoView {
                 on:change=on_change
             />
             <span class="label">{after}</span>
+        </label>
+    }
+}
+
+#[component]
+fn ModelMenu() -> impl IntoView {
+    let store = Store::current();
+    let models = move || Shipped::ALL.map(Model::Shipped).into_iter().chain(store.own_model.get().map(Model::Own));
+    let option = move |(index, model): (usize, Model)| {
+        let label = match &model {
+            Model::Shipped(shipped) => shipped.label().to_owned(),
+            Model::Own(file) => file.name(),
+        };
+        view! { <option value=index selected={store.model.get() == model}>{label}</option> }
+    };
+    // Once a job has ended, the menu shows the model in use again, even if the change failed.
+    let is_busy = Memo::new(move |_| store.is_busy());
+    let chosen = move |index: Option<usize>| {
+        index.and_then(|index| models().nth(index)).into_iter().for_each(|model| store.use_model(model))
+    };
+    let in_use = move || (is_busy.track(), models().position(|model| model == store.model.get())).1;
+    view! {
+        <label class="model-menu">
+            <span class="label">"Types by"</span>
+            <select prop:selectedIndex=in_use on:change=move |event| chosen(event_target_value(&event).parse().ok())>
+                {move || models().enumerate().map(option).collect_view()}
+            </select>
         </label>
     }
 }

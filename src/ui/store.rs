@@ -8,6 +8,7 @@ use web_sys::File;
 
 use super::browser;
 use crate::{
+    classify::Shipped,
     cluster::Settings,
     evaluate::Tuning,
     pipeline::Failure,
@@ -15,14 +16,24 @@ use crate::{
     progress::Stage,
     score::Setting,
     view::{Order, Overview, Rows},
-    worker::{Link, Revision, questions::Question},
+    worker::{
+        Link, Revision,
+        questions::{Question, Trained},
+    },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
     Timeline,
     Scores,
+    Train,
     Files,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Model {
+    Shipped(Shipped),
+    Own(File),
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +53,12 @@ pub struct Store {
 
     /// What the controls show; ahead of the overview while the worker catches up.
     pub settings: RwSignal<Settings>,
+    /// What types are found with.
+    pub model: RwSignal<Model, LocalStorage>,
+    /// The last one dropped or trained, which stays on offer.
+    pub own_model: RwSignal<Option<File>, LocalStorage>,
+    /// With its model and its predictions.
+    pub trained: RwSignal<Option<(Trained, Vec<File>)>, LocalStorage>,
     pub tab: RwSignal<Tab>,
     pub order: RwSignal<Order>,
     pub wanted_rows: RwSignal<Range<usize>>,
@@ -71,6 +88,9 @@ impl Store {
             rows: RwSignal::default(),
             is_sample: RwSignal::default(),
             settings: RwSignal::default(),
+            model: RwSignal::new_local(Model::Shipped(Shipped::default())),
+            own_model: RwSignal::new_local(None),
+            trained: RwSignal::new_local(None),
             tab: RwSignal::new(Tab::Timeline),
             order: RwSignal::default(),
             wanted_rows: RwSignal::new(FIRST_ROWS),

@@ -70,6 +70,7 @@ pub fn Choice<T: Copy + PartialEq + Send + Sync + 'static>(
 
 pub fn type_label(name: &str) -> String {
     match name {
+        "" => "Unknown".into(),
         NON_EVENT => "Not an event".into(),
         "theater_dance" => "Theatre, dance".into(),
         "other" => "Other event".into(),

@@ -8,9 +8,10 @@ use web_sys::File;
 
 use super::{
     browser,
-    store::{FIRST_ROWS, Store, Tab},
+    store::{FIRST_ROWS, Model, Store, Tab},
 };
 use crate::{
+    classify::text::FeatureSet,
     cluster::Settings,
     import::{Cause, DateOrder, ImportError, Role},
     pipeline::Failure,
@@ -18,7 +19,7 @@ use crate::{
     view::Overview,
     worker::{
         Link, Reply,
-        questions::{Change, GetDots, GetResult, GetRows, Load, Question, Settle, Tune},
+        questions::{Change, CheckModel, GetDots, GetResult, GetRows, Load, Question, Settle, Train, Tune},
     },
 };
 
@@ -39,10 +40,23 @@ impl Store {
     pub fn read_incoming(self, date_order: Option<DateOrder>) {
         // Made-up photos are never mixed with real ones.
         let adds = self.revision.get_untracked() != 0 && !self.is_sample.get_untracked();
-        self.start(
-            Stage::Reading,
-            async move { self.load(&self.incoming.get_untracked(), adds, date_order, false).await },
-        );
+        self.start(Stage::Reading, async move {
+            let files = self.incoming.get_untracked();
+            let are_models = self.ask(CheckModel, &files).await?.answer;
+            let of_kind = |wanted: bool| {
+                files
+                    .iter()
+                    .zip(&are_models)
+                    .filter(move |&(_, &is_model)| is_model == wanted)
+                    .map(|(file, _)| file.clone())
+            };
+            let (model, others) = (of_kind(true).next_back().map(Model::Own), of_kind(false).collect::<Vec<_>>());
+            if !others.is_empty() {
+                self.load(&others, adds, date_order, false).await?;
+            }
+            self.incoming.set(Vec::new());
+            self.find_types_with(model).await
+        });
     }
 
     pub fn try_sample(self) {
@@ -50,7 +64,8 @@ impl Store {
             let photos = browser::fetch_file("./sample/photos.csv", "sample-photos.csv");
             let truth = browser::fetch_file("./sample/truth.csv", "sample-truth.csv");
             let (photos, truth) = futures::future::try_join(photos, truth).await?;
-            self.load(&[photos, truth], false, None, true).await
+            self.load(&[photos, truth], false, None, true).await?;
+            self.find_types().await
         });
     }
 
@@ -78,6 +93,19 @@ impl Store {
             self.show_events(Reply { answer, files, revision }).await?;
             self.tuning.set(Some(tuning));
             self.find_types().await
+        });
+    }
+
+    pub fn use_model(self, model: Model) {
+        self.start(Stage::Classifying, self.find_types_with(Some(model)));
+    }
+
+    pub fn train(self, features: FeatureSet) {
+        self.start(Stage::Training, async move {
+            self.trained.set(None);
+            let reply = self.ask(Train(features), &[]).await?;
+            self.trained.set(Some((reply.answer, reply.files)));
+            Ok(())
         });
     }
 
@@ -155,10 +183,10 @@ impl Store {
             self.ask(Load { adds, date_order, settings: self.overview.read_untracked().settings }, files).await?;
         let only_adds_truth = adds && !had_truth && reply.answer.truth().is_some() && reply.answer.has_types;
         self.show_events(reply).await?;
-        self.incoming.set(Vec::new());
+        self.trained.set(None);
         self.is_sample.set(is_sample);
         self.tab.set(if only_adds_truth { Tab::Scores } else { Tab::Timeline });
-        self.find_types().await
+        Ok(())
     }
 
     /// Fetches what the first paint needs, and then changes everything at once.
@@ -178,14 +206,27 @@ impl Store {
     }
 
     async fn find_types(self) -> Result<(), Failure> {
-        if !self.overview.read_untracked().has_types {
+        self.find_types_with(None).await
+    }
+
+    /// `new_model` replaces the one in use, once it has worked.
+    async fn find_types_with(self, new_model: Option<Model>) -> Result<(), Failure> {
+        let model = new_model.clone().unwrap_or_else(|| self.model.get_untracked());
+        if self.revision.get_untracked() != 0 && (new_model.is_some() || !self.overview.read_untracked().has_types) {
             // The worker answers in turn, so the first paint's questions go before this long one.
             leptos::task::tick().await;
-            let reply = self.ask(Change::FindTypes, &[]).await?;
+            let reply = match &model {
+                Model::Shipped(shipped) => self.ask(Change::FindTypes(Some(*shipped)), &[]).await?,
+                Model::Own(file) => self.ask(Change::FindTypes(None), std::slice::from_ref(file)).await?,
+            };
             let rows = GetRows(self.order.get_untracked(), self.wanted_rows.get_untracked());
             self.rows.set(self.link.get_value().ask(rows, reply.revision, &[], |_, _| {}).await?.answer);
             self.show(reply);
         }
+        if let Model::Own(file) = &model {
+            self.own_model.set(Some(file.clone()));
+        }
+        self.model.set(model);
         browser::mark_when_painted("types-shown");
         Ok(())
     }

@@ -11,6 +11,7 @@ use super::{
     settings::SettingsBar,
     store::{Store, Tab},
     timeline::Timeline,
+    training::TrainingPanel,
     widgets::{Glyph, Icon, Logo},
 };
 use crate::import::{counted, grouped_digits};
@@ -21,6 +22,7 @@ pub fn Workspace() -> impl IntoView {
     let panel = move || match store.tab.get() {
         Tab::Timeline => ().into_any(),
         Tab::Scores => ScoresPanel().into_any(),
+        Tab::Train => TrainingPanel().into_any(),
         Tab::Files => Report().into_any(),
     };
     view! {
@@ -94,6 +96,7 @@ fn Tabs() -> impl IntoView {
         <div class="tabs" role="tablist">
             {tab(Tab::Timeline, "User-time image", ().into_any())}
             {tab(Tab::Scores, "Scores", super::scores::Headline().into_any())}
+            {tab(Tab::Train, "Train", ().into_any())}
             {tab(Tab::Files, "Import report", touched_rows.into_any())}
         </div>
     }

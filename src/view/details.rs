@@ -24,7 +24,7 @@ pub struct PhotoCard {
 }
 
 impl PhotoCard {
-    fn of(analysis: &Analysis, photo: u32) -> Self {
+    pub fn of(analysis: &Analysis, photo: u32) -> Self {
         let record = analysis.photos().photo(photo);
         Self {
             id: record.id.to_owned(),
@@ -46,6 +46,9 @@ impl PhotoCard {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EventDetails {
     pub row: EventRow,
+    /// In its type.
+    pub confidence: Option<f32>,
+    pub deciding_words: Vec<String>,
     pub notability: f32,
     pub keywords: Vec<String>,
     /// Its name, and each edition with its year.
@@ -74,6 +77,13 @@ impl EventDetails {
         users.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         Self {
             row: EventRow::of(analysis, event),
+            confidence: analysis.typer().and_then(|types| types.of_event(event).1),
+            deciding_words: analysis
+                .typer()
+                .iter()
+                .flat_map(|types| types.deciding_words(event))
+                .map(str::to_owned)
+                .collect(),
             notability: facts.notability,
             keywords: namer.keywords(event).into_iter().map(str::to_owned).collect(),
             series: facts.series.map(|series| {

@@ -32,7 +32,7 @@ impl Order {
 pub struct EventRow {
     pub event: u32,
     pub name: String,
-    /// None until types are found.
+    /// None until types are found; empty if unknown.
     pub event_type: Option<String>,
     pub span: Option<Span>,
     pub is_dated_by_upload: bool,
@@ -50,7 +50,7 @@ impl EventRow {
             name: namer.name_in(event, town),
             town: town.map(str::to_owned),
             is_dated_by_upload: facts.is_dated_by_upload,
-            event_type: analysis.types.as_ref().map(|types| types.of_event(event).to_owned()),
+            event_type: analysis.typer().map(|types| types.of_event(event).0.to_owned()),
             span: facts.span,
             photos: analysis.events.members.get(event).len(),
             users: facts.users as usize,

@@ -4,12 +4,12 @@ use std::{cell::RefCell, rc::Rc};
 
 use web_sys::File;
 
-use super::{message::Revision, serve::Reporter};
+use super::{fetch::Site, message::Revision, serve::Reporter};
 use crate::{
-    classify::TextModel,
-    collection::{PackedError, Towns},
+    classify::{Shipped, TextModel, train::Report},
     pipeline::{Analysis, Failure},
     progress::Cancelled,
+    shelf::Shelf,
     view::{Listing, Order, Overview},
 };
 
@@ -25,7 +25,7 @@ pub struct Desk {
     /// The newest result, until the page moves to it.
     offered: RefCell<Option<Rc<State>>>,
     model: RefCell<Option<Rc<TextModel>>>,
-    towns: RefCell<Option<Rc<Towns>>>,
+    report: RefCell<Option<Report>>,
 }
 
 /// One question being answered.
@@ -69,26 +69,17 @@ impl Call {
         self.desk.shown.replace(self.state.clone());
     }
 
-    pub async fn model(&self) -> Result<Rc<TextModel>, Failure> {
-        fetch_once(&self.desk.model, "The model that finds types", "./models/default.model", TextModel::from_bytes)
-            .await
+    pub async fn model(&self, shipped: Shipped) -> Result<Rc<TextModel>, Failure> {
+        let kept = self.desk.model.borrow().clone().filter(|model| model.features == shipped.0);
+        let model = match kept {
+            Some(model) => model,
+            None => Rc::new(Site.model(shipped).await?),
+        };
+        Ok(self.desk.model.borrow_mut().insert(model).clone())
     }
 
-    pub async fn towns(&self) -> Result<Rc<Towns>, Failure> {
-        fetch_once(&self.desk.towns, "The list of towns", "./models/towns.bin", Towns::from_bytes).await
+    /// The last cross-validation.
+    pub fn report(&self) -> &RefCell<Option<Report>> {
+        &self.desk.report
     }
-}
-
-async fn fetch_once<T>(
-    kept: &RefCell<Option<Rc<T>>>,
-    name: &str,
-    url: &str,
-    open: fn(&[u8]) -> Result<T, PackedError>,
-) -> Result<Rc<T>, Failure> {
-    if let Some(content) = kept.borrow().clone() {
-        return Ok(content);
-    }
-    let content = super::fetch(url).await.and_then(|bytes| open(&bytes).map_err(|error| error.to_string()));
-    let content = content.map_err(|cause| Failure::Other(format!("{name} could not be loaded: {cause}")))?;
-    Ok(kept.borrow_mut().insert(Rc::new(content)).clone())
 }

@@ -79,3 +79,15 @@ pub fn describe(error: &JsValue) -> String {
     let message = error.dyn_ref::<js_sys::Error>().map(|error| error.message().into());
     message.or_else(|| error.as_string()).unwrap_or_else(|| "no reason given".to_owned())
 }
+
+pub fn file(bytes: &[u8], name: &str) -> Result<File, Failure> {
+    File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)), name).map_err(no_file)
+}
+
+pub fn joined_file(parts: &[File], name: &str) -> Result<File, Failure> {
+    File::new_with_blob_sequence(&parts.iter().collect::<Array>(), name).map_err(no_file)
+}
+
+fn no_file(error: JsValue) -> Failure {
+    Failure::Other(format!("The file could not be made: {}", describe(&error)))
+}

@@ -10,8 +10,9 @@ mod message;
 mod pool;
 pub mod questions;
 mod serve;
+mod training;
 
 pub use fetch::fetch;
 pub use link::{Link, Reply};
-pub use message::Revision;
+pub use message::{Revision, file};
 pub use serve::serve;

@@ -1,17 +1,18 @@
 //! Everything that a worker can be asked, each with the type of its answer.
 
-use std::ops::Range;
+use std::{ops::Range, rc::Rc};
 
-use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use web_sys::{Blob, File};
 
 use super::{
     desk::Call,
-    message::{describe, encode},
+    fetch::Site,
+    message::{encode, file, joined_file},
     pool::{DroppedFile, Pool},
+    training::read_model,
 };
 use crate::{
+    classify::Shipped,
     cluster::Settings,
     evaluate::{self, Contender, Curve, Tuning},
     export,
@@ -21,6 +22,8 @@ use crate::{
     score::{Scores, Setting},
     view::{self, EventDetails, EventRow, Order, Overview, PhotoCard, Rows},
 };
+
+pub use super::training::{CheckModel, GetConfused, Train, Trained};
 
 pub trait Question: Into<Request> {
     type Answer: Serialize + DeserializeOwned;
@@ -67,7 +70,10 @@ requests!(
     GetNeighbours,
     Compare,
     Tune,
-    DrawCurves
+    DrawCurves,
+    CheckModel,
+    Train,
+    GetConfused
 );
 
 #[derive(Serialize, Deserialize)]
@@ -111,8 +117,12 @@ impl Question for Load {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Change {
     Settings(Settings),
-    FindTypes,
-    Role { file: usize, role: Role },
+    /// With a shipped model, or else the file sent with it.
+    FindTypes(Option<Shipped>),
+    Role {
+        file: usize,
+        role: Role,
+    },
 }
 
 impl Question for Change {
@@ -122,9 +132,12 @@ impl Question for Change {
         let (before, progress) = (call.analysis()?, &call.progress);
         Ok(call.offer(match self {
             Self::Settings(settings) => before.with_settings(settings, progress).await?,
-            Self::FindTypes => {
-                let (model, towns) = futures::future::try_join(call.model(), call.towns()).await?;
-                before.with_types(&model, towns, progress).await?
+            Self::FindTypes(shipped) => {
+                let model = match shipped {
+                    Some(shipped) => call.model(shipped).await?,
+                    None => Rc::new(read_model(&call.files[0]).await?),
+                };
+                before.with_types(&model, &Site, progress).await?
             }
             Self::Role { file, role } => {
                 let mut library = before.library.clone();
@@ -223,15 +236,13 @@ impl Question for GetResult {
     type Answer = ();
 
     async fn answer(self, call: &Call) -> Result<(), Failure> {
-        let failed = |error| Failure::Other(format!("The file could not be made: {}", describe(&error)));
-        let parts = Array::new();
+        let mut parts = Vec::new();
         let keep = |chunk: &[u8]| {
-            parts
-                .push(&Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(chunk))).map_err(failed)?.into());
-            Ok::<(), Failure>(())
+            parts.push(file(chunk, "")?);
+            Ok(())
         };
         call.analysis()?.write_result(keep, &call.progress).await?;
-        call.files_out.borrow_mut().push(File::new_with_blob_sequence(&parts, "eventshed-result.csv").map_err(failed)?);
+        call.files_out.borrow_mut().push(joined_file(&parts, "eventshed-result.csv")?);
         Ok(())
     }
 }

@@ -76,15 +76,3 @@ fn the_crowd_is_unlabelled_photos_and_non_events_and_types_come_from_photo_type(
     assert_eq!(["precision", "recall", "macro_f1"].map(|name| scores[name].as_f64().unwrap()), [0.5, 1.0, 1.0]);
     assert_eq!(scores["per_class"]["non_event"]["photos"], 1);
 }
-
-#[test]
-fn a_trained_model_can_be_saved_and_used() {
-    let rows: String =
-        (0..40).map(|id| format!("{id},u{id},{}\n", ["cello sonata,music", "muddy boots,hike"][id % 2])).collect();
-    let folder = folder_with(&[
-        ("labelled.csv", &format!("id,user,title,event_type\n{rows}")),
-        ("new.csv", "user,title\nx,Boots\n"),
-    ]);
-    assert_eq!(json(folder.path(), "train labelled.csv --out own.model")["macro_f1"], 1.0);
-    assert!(succeeds(folder.path(), "run new.csv --model own.model").contains(",hike,hike"));
-}

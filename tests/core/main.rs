@@ -8,3 +8,4 @@ mod import;
 mod reference_data;
 mod story;
 mod support;
+mod types;

@@ -4,12 +4,12 @@ use std::{
 };
 
 use eventshed::{
-    classify::TextModel,
+    classify::Shipped,
     cluster::Settings,
-    collection::Towns,
     import::{Library, MemoryFile},
     pipeline::{self, Analysis, Failure},
     progress::Unwatched,
+    shelf::{BuiltIn, Shelf},
 };
 use futures::executor::block_on;
 
@@ -26,10 +26,9 @@ pub fn load(text: &str) -> Library {
 }
 
 pub fn analyse(library: Library, settings: Settings) -> Analysis {
-    let model = TextModel::from_bytes(include_bytes!("../../www/models/default.model")).unwrap();
-    let towns = Towns::from_bytes(include_bytes!("../../www/models/towns.bin")).unwrap();
+    let model = block_on(BuiltIn.model(Shipped::default())).unwrap();
     block_on(async {
-        Analysis::new(library, settings, &Unwatched).await?.with_types(&model, towns.into(), &Unwatched).await
+        Analysis::new(library, settings, &Unwatched).await?.with_types(&model, &BuiltIn, &Unwatched).await
     })
     .unwrap()
 }

@@ -20,7 +20,7 @@ pageTest(
   "without the model the events still show, with a message",
   async (app) => {
     await app.choose(SMALL);
-    assert.match(await app.alert.innerText(), /model .* could not be loaded: the server answered 404/);
+    assert.match(await app.alert.innerText(), /default\.model could not be loaded: the server answered 404/);
     assert.equal(await app.rows.count(), 2);
   },
   { missing: "models/default.model" },

@@ -7,11 +7,12 @@ use hashbrown::HashMap;
 
 use super::{
     Judge, Verdict, Weights, Witness,
-    weights::{FEATURE_LIST, FEATURES, Features, Pair, Sense},
+    weights::{FEATURE_LIST, FEATURES, Pair},
 };
 use crate::{
     cluster::{Clustering, clues::Clues},
     collection::{Collection, HOUR},
+    logistic,
     progress::{Cancelled, Progress},
 };
 
@@ -36,11 +37,7 @@ pub struct Lesson<'a> {
     pub known: Vec<Known>,
 }
 
-struct Case {
-    features: Features,
-    is_one_event: bool,
-    weight: f64,
-}
+type Case = logistic::Case<FEATURES>;
 
 struct Recorder<'a> {
     /// For each group, what most of it is known to be, and its size.
@@ -67,7 +64,7 @@ impl Witness for Recorder<'_> {
             // A mistake costs about as much as the smaller group has photos; the power keeps a few from ruling.
             self.cases[kind as usize].push(Case {
                 features,
-                is_one_event,
+                holds: is_one_event,
                 weight: certainty * libm::pow(f64::from(one_size.min(other_size)), 0.7),
             });
         }
@@ -101,7 +98,11 @@ pub async fn fit(lessons: &[Lesson<'_>], progress: &impl Progress) -> Result<Wei
             let mut recorder = Recorder { groups, follows_truth: run == 0, cases: &mut cases, met: Default::default() };
             super::cluster(photos, &Judge { clues, weights: &weights }, 0.0, &mut recorder, progress).await?;
         }
-        weights = Weights(cases.each_ref().map(|cases| logistic_regression(cases)));
+        weights = Weights(
+            cases
+                .each_ref()
+                .map(|cases| logistic::fit(cases, FEATURE_LIST.map(|(_, sense)| sense), RIDGE * RUNS as f64)),
+        );
     }
     Ok(weights)
 }
@@ -113,53 +114,4 @@ pub async fn apply(
     progress: &impl Progress,
 ) -> Result<Clustering, Cancelled> {
     super::cluster(lesson.photos, &Judge { clues: lesson.clues, weights }, threshold, &mut (), progress).await
-}
-
-/// Minimises the weighted log loss plus `RIDGE·‖w‖²/2` by Newton's method. A weight that comes out against its sense
-/// is held at zero, the worst first, and the rest are fitted again.
-fn logistic_regression(cases: &[Case]) -> Features {
-    let (mut weights, mut is_held) = ([0.0f64; FEATURES], [false; FEATURES]);
-    loop {
-        _ = (0..40).find(|_| newton_step(cases, &is_held, &mut weights) < 0.01);
-        let wrongness = |feature: usize| match FEATURE_LIST[feature].1 {
-            Sense::For => -weights[feature],
-            Sense::Against => weights[feature],
-            Sense::Either => 0.0,
-        };
-        let wrong = (0..FEATURES).filter(|&feature| wrongness(feature) > 0.0);
-        let Some(worst) = wrong.max_by(|&a, &b| wrongness(a).total_cmp(&wrongness(b))) else {
-            return weights.map(|weight| weight as f32);
-        };
-        (is_held[worst], weights[worst]) = (true, 0.0);
-    }
-}
-
-/// Gives the length of the full step. A long one is shortened, or it could overshoot without end.
-fn newton_step(cases: &[Case], is_held: &[bool; FEATURES], weights: &mut [f64; FEATURES]) -> f64 {
-    // The Hessian, with the gradient as a last column.
-    let mut system = [[0.0f64; FEATURES + 1]; FEATURES];
-    for (feature, row) in system.iter_mut().enumerate() {
-        let ridge = RIDGE * RUNS as f64 * if feature == 0 { 0.01 } else { 1.0 };
-        (row[feature], row[FEATURES]) = (ridge, ridge * weights[feature]);
-    }
-    for case in cases {
-        let values: [f64; FEATURES] =
-            std::array::from_fn(|feature| if is_held[feature] { 0.0 } else { f64::from(case.features[feature]) });
-        let chance =
-            1.0 / (1.0 + libm::exp(-values.iter().zip(&*weights).map(|(value, weight)| value * weight).sum::<f64>()));
-        for (row, own) in system.iter_mut().zip(values).filter(|&(_, own)| own != 0.0) {
-            let curvature = case.weight * chance * (1.0 - chance) * own;
-            row.iter_mut().zip(&values).for_each(|(cell, value)| *cell += curvature * value);
-            row[FEATURES] += case.weight * (chance - f64::from(u8::from(case.is_one_event))) * own;
-        }
-    }
-    // The Hessian is positive definite, so elimination needs no pivoting.
-    for pivot in 0..FEATURES {
-        let unit = system[pivot].map(|cell| cell / system[pivot][pivot]);
-        system = system.map(|row| std::array::from_fn(|column| row[column] - row[pivot] * unit[column]));
-        system[pivot] = unit;
-    }
-    let length = system.iter().map(|row| row[FEATURES].abs()).fold(0.0, f64::max);
-    weights.iter_mut().zip(system).for_each(|(weight, row)| *weight -= row[FEATURES] / length.max(1.0));
-    length
 }

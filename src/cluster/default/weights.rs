@@ -6,16 +6,10 @@ use super::evidence::Evidence;
 use crate::{
     cluster::clues::Profile,
     collection::{DAY, HOUR, Seconds},
+    logistic::{self, Sense},
 };
 
-/// Which way a feature may count. Holding weights to common sense keeps them from fitting accidents of one city.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sense {
-    For,
-    Against,
-    Either,
-}
-
+/// Holding each weight to its sense keeps it from fitting accidents of one city.
 pub const FEATURE_LIST: [(&str, Sense); FEATURES] = [
     ("bias", Sense::Either),
     ("alike", Sense::For),
@@ -88,7 +82,7 @@ impl Weights {
     }
 
     pub fn log_odds(&self, pair: Pair, features: &Features) -> f32 {
-        self.0[pair as usize].iter().zip(features).map(|(weight, value)| weight * value).sum()
+        logistic::log_odds(&self.0[pair as usize], features)
     }
 }
 

@@ -1,0 +1,178 @@
+//! The labelled photos of a library, with their folds and weights.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    classify::model::MOST_CLASSES,
+    collection::{Collection, DAY, EVENT_TYPES, OWNER, hash},
+    import::{LabelColumn, Labels, Library, Role},
+};
+
+const FOLDS: usize = 5;
+const MOST_FOLDS: usize = 10;
+const FEWEST_PER_CLASS: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
+pub enum TrainingError {
+    #[error("no photo has a type to learn from; give a table with the columns id and event_type")]
+    NoLabels,
+    #[error("every labelled photo has the type “{0}”; training needs at least two types")]
+    OneClass(String),
+    #[error("too few examples: at least two types need {FEWEST_PER_CLASS} photos with text each, but there are {0}")]
+    TooFew(String),
+    #[error("there are {0} types, and the limit is {MOST_CLASSES}; is that column really the type?")]
+    TooManyClasses(usize),
+    #[error("the fold column has {0} different values; it needs from 2 to {MOST_FOLDS}")]
+    FoldCount(usize),
+}
+
+pub struct Example {
+    pub photo: u32,
+    pub class: usize,
+    pub fold: usize,
+    /// The label file that it comes from.
+    pub source: usize,
+    /// Its true event within that file, if the file gives one.
+    pub event: Option<u32>,
+    /// One user's many photos of a type are not independent, so together they count as the root of their number.
+    /// That is multiplied by the source's weight; at 0 a photo is scored but never trained on.
+    pub weight: f32,
+}
+
+pub struct Examples<'a> {
+    pub photos: &'a Collection,
+    pub classes: Vec<String>,
+    /// Each label file's name and weight.
+    pub sources: Vec<(String, f32)>,
+    /// In order of the photos' keys.
+    pub list: Vec<Example>,
+    pub fold_count: usize,
+    /// What keeps photos together in a fold.
+    pub folded_by: &'static str,
+}
+
+impl<'a> Examples<'a> {
+    /// `weight_of` takes a label file's name.
+    pub fn of(library: &'a Library, weight_of: impl Fn(&str) -> f32) -> Result<Self, TrainingError> {
+        let (photos, files) = (&*library.photos, &library.label_files);
+        let cell = |photo: u32, column: fn(&Labels) -> &LabelColumn| {
+            let rows = files.iter().enumerate().filter(|(_, file)| file.role != Some(Role::Submission));
+            let rows = rows.filter_map(|(source, file)| Some((source, file.row_of_photo[photo as usize]?)));
+            rows.map(|(source, row)| (column(&files[source].labels).get(row), source, row))
+                .find(|(cell, ..)| !cell.is_empty())
+        };
+        let mut typed: Vec<_> = photos.all().filter_map(|photo| Some((photo, cell(photo, Labels::types)?))).collect();
+        typed.sort_unstable_by_key(|&(photo, _)| photos.keys[photo as usize]);
+        let classes =
+            classes(typed.iter().map(|&(photo, (class, ..))| {
+                (class, photos.text_fields().iter().any(|field| field.text_id(photo) != 0))
+            }))?;
+        let sources: Vec<_> = files.iter().map(|file| (file.name.clone(), weight_of(&file.name))).collect();
+        let example = |&(photo, (class, source, row)): &(u32, (&str, usize, u32))| Example {
+            photo,
+            class: classes.iter().position(|own| own == class).unwrap_or_default(),
+            fold: 0,
+            source,
+            event: Some(files[source].labels.events.of_row[row as usize]).filter(|&event| event != 0),
+            weight: sources[source].1,
+        };
+        let mut list: Vec<Example> = typed.iter().map(example).collect();
+
+        let users: BTreeSet<u32> =
+            list.iter().map(|of| photos.users[of.photo as usize]).filter(|&user| user > OWNER).collect();
+        let by_user = users.len() >= FOLDS;
+        let group = |of: &Example| match photos.time(of.photo) {
+            _ if by_user => photos.source(of.photo),
+            Some(time) => hash(&time.div_euclid(DAY).to_le_bytes(), 0),
+            None => photos.keys[of.photo as usize],
+        };
+        let groups: Vec<u64> = list.iter().map(group).collect();
+        let mut alike = HashMap::<(u64, usize), f32>::new();
+        list.iter().zip(&groups).for_each(|(of, &group)| *alike.entry((group, of.class)).or_default() += 1.0);
+        list.iter_mut().zip(&groups).for_each(|(of, &group)| of.weight /= alike[&(group, of.class)].sqrt());
+
+        let given: Vec<Option<&str>> =
+            list.iter().map(|of| cell(of.photo, |labels| &labels.folds).map(|(fold, ..)| fold)).collect();
+        let names: Vec<&str> = given.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().collect();
+        if names.len() == 1 || names.len() > MOST_FOLDS {
+            return Err(TrainingError::FoldCount(names.len()));
+        }
+        let fold_count = if names.is_empty() { FOLDS } else { names.len() };
+        let dealt = deal(
+            list.iter()
+                .zip(&groups)
+                .zip(&given)
+                .filter(|(_, given)| given.is_none())
+                .map(|((of, &group), _)| (group, of)),
+            fold_count,
+        );
+        for ((of, group), given) in list.iter_mut().zip(groups).zip(given) {
+            of.fold = given.map_or_else(|| dealt[&group], |name| names.partition_point(|&other| other < name));
+        }
+        let folded_by = if !names.is_empty() {
+            "as given"
+        } else if by_user {
+            "by user"
+        } else {
+            "by day, since there are fewer than five users"
+        };
+        Ok(Self { photos, classes, sources, list, fold_count, folded_by })
+    }
+
+    /// The examples of each true event.
+    pub fn events(&self) -> Vec<Vec<usize>> {
+        let mut numbers = HashMap::new();
+        let mut events: Vec<Vec<usize>> = Vec::new();
+        for (index, of) in self.list.iter().enumerate().filter(|(_, of)| of.event.is_some()) {
+            let number = *numbers.entry((of.source, of.event)).or_insert(events.len());
+            events.resize(events.len().max(number + 1), Vec::new());
+            events[number].push(index);
+        }
+        events
+    }
+}
+
+/// The benchmark's types first. Takes each label, and whether its photo has text.
+fn classes<'a>(labels: impl Iterator<Item = (&'a str, bool)>) -> Result<Vec<String>, TrainingError> {
+    let mut with_text = BTreeMap::<&str, usize>::new();
+    labels.for_each(|(class, has_text)| *with_text.entry(class).or_default() += usize::from(has_text));
+    let mut classes: Vec<String> = with_text.keys().map(|&class| class.to_owned()).collect();
+    classes.sort_by_key(|class| EVENT_TYPES.iter().position(|known| known == class).unwrap_or(EVENT_TYPES.len()));
+    match classes.len() {
+        0 => Err(TrainingError::NoLabels),
+        1 => Err(TrainingError::OneClass(classes.remove(0))),
+        count if count > MOST_CLASSES => Err(TrainingError::TooManyClasses(count)),
+        _ if with_text.values().filter(|&&count| count >= FEWEST_PER_CLASS).count() < 2 => Err(TrainingError::TooFew(
+            with_text
+                .iter()
+                .take(10)
+                .map(|(class, count)| format!("{count} of “{class}”"))
+                .collect::<Vec<_>>()
+                .join(", "),
+        )),
+        _ => Ok(classes),
+    }
+}
+
+/// Deals whole groups out, the largest first, each to the fold that has least of its first class from its source.
+fn deal<'a>(examples: impl Iterator<Item = (u64, &'a Example)>, fold_count: usize) -> HashMap<u64, usize> {
+    let mut groups = BTreeMap::<u64, (usize, (usize, usize))>::new();
+    examples.for_each(|(group, of)| groups.entry(group).or_insert((0, (of.source, of.class))).0 += 1);
+    let mut groups: Vec<_> = groups.into_iter().collect();
+    groups.sort_by_key(|&(_, (size, _))| std::cmp::Reverse(size));
+    let mut filled = HashMap::<(usize, usize), Vec<usize>>::new();
+    let place = |(group, (size, kind))| {
+        let filled = filled.entry(kind).or_insert_with(|| vec![0; fold_count]);
+        // Each class starts at another fold, or the first would get every class's largest group.
+        let fold = (0..fold_count)
+            .map(|fold| (fold + kind.1) % fold_count)
+            .min_by_key(|&fold| filled[fold])
+            .unwrap_or_default();
+        filled[fold] += size;
+        (group, fold)
+    };
+    groups.into_iter().map(place).collect()
+}

@@ -1,0 +1,113 @@
+//! Questions about the user's own models.
+
+use serde::{Deserialize, Serialize};
+use web_sys::File;
+
+use super::{
+    desk::Call,
+    fetch::Site,
+    message::file,
+    pool::{DroppedFile, Pool},
+    questions::Question,
+};
+use crate::{
+    classify::{
+        MODEL_FILE, TextModel,
+        text::FeatureSet,
+        train::{Examples, SourceReport, Training},
+    },
+    export,
+    import::Source,
+    pipeline::Failure,
+    progress::{Cancelled, Progress},
+    score::TypeScores,
+    shelf::Shelf,
+    view::PhotoCard,
+};
+
+const PHOTOS_SHOWN: usize = 200;
+
+async fn read(file: &File, most_bytes: u64) -> Result<Vec<u8>, Failure> {
+    let pool = Pool::default();
+    let source = DroppedFile::new(file, &pool);
+    Ok(source.read(0..source.size().min(most_bytes)).await.map_err(|cause| cause.in_file(&file.name(), None))?)
+}
+
+pub async fn read_model(file: &File) -> Result<TextModel, Failure> {
+    TextModel::from_bytes(&read(file, u64::MAX).await?)
+        .map_err(|error| Failure::Other(format!("{}: {error}", file.name())))
+}
+
+/// Answered with whether each file sent with it is a model. One that is damaged is a failure.
+#[derive(Serialize, Deserialize)]
+pub struct CheckModel;
+
+impl Question for CheckModel {
+    type Answer = Vec<bool>;
+
+    async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
+        let (mark, mut are_models) = (MODEL_FILE.mark(), Vec::new());
+        for file in &call.files {
+            let is_model = file.name().ends_with(".model") || read(file, mark.len() as u64).await? == mark;
+            if is_model {
+                read_model(file).await?;
+            }
+            are_models.push(is_model);
+        }
+        Ok(are_models)
+    }
+}
+
+/// The model and the out-of-fold predictions come back as files.
+#[derive(Serialize, Deserialize)]
+pub struct Train(pub FeatureSet);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Trained {
+    pub folds: String,
+    pub scores: Option<TypeScores>,
+    pub sources: Vec<SourceReport>,
+}
+
+impl Question for Train {
+    type Answer = Trained;
+
+    async fn answer(self, call: &Call) -> Result<Trained, Failure> {
+        let (library, progress) = (&call.analysis()?.library, &call.progress);
+        let examples =
+            Examples::of(library, |_| 1.0).map_err(|error| Failure::Other(format!("Cannot train: {error}")))?;
+        let featurizer = Site.featurizer(self.0).await?;
+        let training = Training::new(&examples, &featurizer, progress).await?;
+        let report = training.cross_validate(&progress.part(0.0, 0.9)).await?;
+        let model = training.final_model(&report, &progress.part(0.9, 0.1)).await?;
+        let predictions = export::predictions(&library.photos, &report);
+        call.files_out.replace(vec![
+            file(&model.to_bytes(), "eventshed.model")?,
+            file(&predictions, "eventshed-predictions.csv")?,
+        ]);
+        let trained = Trained { folds: report.folds.clone(), scores: report.scores(), sources: report.sources.clone() };
+        call.report().replace(Some(report));
+        Ok(trained)
+    }
+}
+
+/// The first photos of one cell of the last confusion matrix. `found` is empty for unknown.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct GetConfused {
+    pub truth: String,
+    pub found: String,
+}
+
+impl Question for GetConfused {
+    type Answer = Vec<PhotoCard>;
+
+    async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
+        let (analysis, report) = (call.analysis()?, call.report().borrow());
+        let report = report.as_ref().ok_or(Cancelled)?;
+        let in_cell = report
+            .predictions
+            .iter()
+            .filter(|of| report.classes[of.truth] == self.truth && report.found(of) == self.found);
+        Ok(in_cell.take(PHOTOS_SHOWN).map(|of| PhotoCard::of(analysis, of.photo)).collect())
+    }
+}
