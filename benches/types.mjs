@@ -13,7 +13,7 @@ const LINEAR_SVC = [
   "x, y, fold = d.load_svmlight_file(sys.argv[1], query_id=True)",
   "x.indices, x.indptr = x.indices.astype(numpy.int32), x.indptr.astype(numpy.int32)",
   "start = time.perf_counter()",
-  "m.cross_val_predict(s.LinearSVC(C=0.3, class_weight='balanced'), x, y, cv=m.PredefinedSplit(fold))",
+  "m.cross_val_predict(s.LinearSVC(C=0.5, class_weight='balanced'), x, y, cv=m.PredefinedSplit(fold))",
   "print(time.perf_counter() - start)",
 ].join("\n");
 

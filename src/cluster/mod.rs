@@ -28,7 +28,7 @@ pub struct Clustering {
     /// The photos of each cluster. The order of the input changes neither order here.
     pub members: Lists,
     /// By cluster. Empty until `profiled`, unless the method made them anyway.
-    pub profiles: Vec<Profile>,
+    pub profiles: Vec<std::sync::Arc<Profile>>,
     /// By photo.
     pub doubts: Vec<Option<Doubt>>,
     /// In the order in which they were made.

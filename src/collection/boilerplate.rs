@@ -25,13 +25,13 @@ pub fn is_gear(folded: &str) -> bool {
         Some(start) => letters.starts_with(start),
         None => letters.strip_prefix(gear).is_some_and(|rest| rest.is_empty() || (gear.len() > 3 && is_model(rest))),
     };
-    // Such as d800, 5d and 50mm, and machine tags such as vision:dark=053.
+    // Such as d800, 5d and 5dmii, and machine tags such as vision:dark=053.
     let is_model_number = letters.len() < folded.len()
-        && (letters.starts_with("vision")
-            || letters.starts_with("mm")
-            || letters.ends_with("mm")
-            || ["d", "f", "ef"].contains(&letters));
-    is_model_number || letters.bytes().next().is_some_and(|first| GEAR.get(first.into()).iter().any(is_named))
+        && (letters.starts_with("vision") || letters.starts_with("dm") || ["d", "f", "ef"].contains(&letters));
+    let is_lens = || folded.as_bytes().windows(3).any(|three| three[0].is_ascii_digit() && &three[1..] == b"mm");
+    is_model_number
+        || is_lens()
+        || letters.bytes().next().is_some_and(|first| GEAR.get(first.into()).iter().any(is_named))
 }
 
 fn runs(text: &str) -> impl Iterator<Item = &[u8]> + Clone {

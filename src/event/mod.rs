@@ -7,6 +7,8 @@ mod phrases;
 mod series;
 mod types;
 
+use std::sync::Arc;
+
 pub use explain::Explainer;
 pub use name::Namer;
 pub use types::{Typer, Types};
@@ -28,7 +30,7 @@ pub struct Event {
     /// From 0 to 100.
     pub notability: f32,
     pub series: Option<u32>,
-    pub profile: Profile,
+    pub profile: Arc<Profile>,
 }
 
 impl Event {
@@ -56,7 +58,7 @@ impl Events {
     pub fn of(photos: &Collection, clues: &Clues, clustering: Clustering) -> Self {
         let Clustering { members, profiles, doubts, joins, reached_cap } = clustering.profiled(clues);
         let mut seen = Seen::default();
-        let describe = |(members, profile): (&[u32], Profile)| {
+        let describe = |(members, profile): (&[u32], Arc<Profile>)| {
             seen.clear();
             let users = members.iter().map(|&photo| photos.users[photo as usize]);
             let users = users.filter(|&user| user != UNKNOWN_USER && seen.insert(user)).count() as u32;

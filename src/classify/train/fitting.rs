@@ -15,10 +15,12 @@ use crate::{
     progress::{Cancelled, Progress},
 };
 
-const COST: f32 = 0.3;
+const COST: f32 = 0.5;
+/// At 1, every class of a source would weigh the same; at 0, each would weigh as it is common.
+const BALANCE: f32 = 0.8;
 const TOLERANCE: f32 = 2e-3;
 /// Of each example that the lexicon gives.
-const LEXICON_WEIGHT: f32 = 3.0;
+const LEXICON_WEIGHT: f32 = 1.5;
 /// In a large set, a feature of fewer examples than this cannot generalise.
 const FEWEST_USES: u32 = 3;
 const RARITY_STEPS: f32 = 4.0;
@@ -89,7 +91,7 @@ impl<'a> Trainer<'a> {
         Ok(TextModel::new(self.set, &self.examples.classes, &features, &linear_svm::solve(&problem, progress).await?))
     }
 
-    /// Within each source, the examples of a class together count for it as much as an average class's.
+    /// Within each source, an example of a rare class counts more for that class.
     fn labels(&self, left_out: &[usize]) -> Vec<(u32, Label)> {
         let used = || (0..).zip(&self.examples.list).filter(|(_, of)| of.weight > 0.0 && !left_out.contains(&of.fold));
         let mut totals = vec![BTreeMap::<usize, f32>::new(); self.examples.sources.len()];
@@ -97,7 +99,7 @@ impl<'a> Trainer<'a> {
         let averages: Vec<f32> = totals.iter().map(|of| of.values().sum::<f32>() / of.len().max(1) as f32).collect();
         let label = |class: usize, weight: f32, balance: f32| Label {
             class,
-            cost_for: COST * weight * balance,
+            cost_for: COST * weight * libm::powf(balance, BALANCE),
             cost_against: COST * weight,
         };
         let examples = used()

@@ -15,6 +15,8 @@ pub use profile::{Profile, Spot};
 pub use term_weights::{TermWeights, Weighted};
 pub use terms::{Terms, stem};
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use self::{profile::MOST_CITIES, spread::Spread};
@@ -30,7 +32,8 @@ pub struct Clues {
     pub terms: Terms,
     /// In order of time.
     pub bursts: Lists,
-    pub profiles: Vec<Profile>,
+    /// Shared with every clustering in which a burst stays alone.
+    pub profiles: Vec<Arc<Profile>>,
     burst_of_photo: Vec<u32>,
     /// For each term, the effective number of weeks in which it is used.
     pub weeks_of_term: Vec<f32>,
@@ -45,7 +48,7 @@ impl Clues {
         progress.report(Stage::Splitting, 0.0).await?;
         let doubts = Doubt::of_photos(photos, image);
         let (terms, bursts) = rayon::join(|| Terms::of(photos), || bursts::cut(photos, image, &doubts));
-        let mut profiles = Vec::with_capacity(bursts.len());
+        let mut profiles: Vec<Profile> = Vec::with_capacity(bursts.len());
         for first in (0..bursts.len() as u32).step_by(BATCH) {
             progress.part(0.4, 0.4).report(Stage::Splitting, first as f32 / bursts.len() as f32).await?;
             let batch =
@@ -72,7 +75,7 @@ impl Clues {
             is_one_persons,
             terms,
             bursts,
-            profiles,
+            profiles: profiles.into_iter().map(Arc::new).collect(),
             burst_of_photo,
             weeks_of_term: spread.weeks,
             months_of_term: spread.months,
@@ -80,13 +83,16 @@ impl Clues {
     }
 
     /// The bursts that `photos` have a part in, as one.
-    pub fn profile(&self, photos: &[u32], seen: &mut Seen) -> Profile {
+    pub fn profile(&self, photos: &[u32], seen: &mut Seen) -> Arc<Profile> {
         seen.clear();
         let bursts =
             photos.iter().map(|&photo| self.burst_of_photo[photo as usize]).filter(|&burst| seen.insert(burst));
         let mut profiles = bursts.map(|burst| &self.profiles[burst as usize]);
         let mut whole = profiles.next().expect("a cluster has a photo").clone();
-        profiles.for_each(|part| whole.absorb(part));
-        Profile { photos: photos.len() as u32, ..whole }
+        profiles.for_each(|part| Arc::make_mut(&mut whole).absorb(part));
+        if whole.photos as usize != photos.len() {
+            Arc::make_mut(&mut whole).photos = photos.len() as u32;
+        }
+        whole
     }
 }

@@ -18,6 +18,8 @@ pub struct Weighted {
 pub struct TermWeights {
     /// In order of term.
     all: Vec<Weighted>,
+    /// One bit for each term, by its remainder: most terms of another group miss it.
+    sieve: [u64; 4],
     pub length: f32,
     pub public_length: f32,
     pub heaviest: f32,
@@ -45,7 +47,10 @@ impl TermWeights {
         let length = |counts: fn(&&Weighted) -> bool| {
             all.iter().filter(counts).map(|of| of.weight * of.weight).sum::<f32>().sqrt()
         };
+        let mut sieve = [0; 4];
+        all.iter().for_each(|of| sieve[of.term as usize / 64 % 4] |= 1 << (of.term % 64));
         Self {
+            sieve,
             heaviest: all.iter().map(|of| of.weight).fold(0.0, f32::max),
             length: length(|_| true),
             public_length: length(|of| of.is_public),
@@ -70,7 +75,11 @@ impl TermWeights {
         self.all.iter().filter(|of| of.is_key)
     }
 
+    #[inline]
     pub fn weight(&self, term: u32) -> f32 {
+        if self.sieve[term as usize / 64 % 4] >> (term % 64) & 1 == 0 {
+            return 0.0;
+        }
         self.all.binary_search_by_key(&term, |of| of.term).map_or(0.0, |index| self.all[index].weight)
     }
 
@@ -84,13 +93,12 @@ impl TermWeights {
     /// The terms of both, with their weight in each.
     #[inline]
     pub fn each_shared(&self, other: &Self, mut found: impl FnMut(u32, f32, f32)) {
-        let (mut own, mut others) = (0, 0);
-        while let (Some(a), Some(b)) = (self.all.get(own), other.all.get(others)) {
-            if a.term == b.term {
-                found(a.term, a.weight, b.weight);
-            }
-            own += usize::from(a.term <= b.term);
-            others += usize::from(b.term <= a.term);
+        let is_shorter = self.all.len() <= other.all.len();
+        let (shorter, longer) = if is_shorter { (self, other) } else { (other, self) };
+        for (of, weight) in
+            shorter.all.iter().map(|of| (of, longer.weight(of.term))).filter(|&(_, weight)| weight > 0.0)
+        {
+            if is_shorter { found(of.term, of.weight, weight) } else { found(of.term, weight, of.weight) }
         }
     }
 

@@ -6,6 +6,7 @@ use crate::collection::{Collection, Interner, Lists, Texts, hash, is_file_name, 
 /// A description's later words are mostly boilerplate.
 const MOST_DESCRIPTION_WORDS: usize = 30;
 const SHORTEST_PART: usize = 4;
+const MOST_CUTS: usize = 15;
 const NONE: u32 = u32::MAX;
 
 /// Terms are numbered in order of their hashes, so their numbers do not depend on the order of the input.
@@ -75,7 +76,16 @@ impl Terms {
         let fields = std::array::from_fn(|_| Field { terms: Lists::default(), years: Lists::default() });
         let mut terms = Self { stems, term_of_stem, term_of_word, word_of_term, hashes, fields };
         let year_of_word: Vec<Option<i16>> = words.iter().map(year_in).collect();
-        let parts_of_word: Lists = words.iter().map(|word| terms.parts(stem(word)).into_iter().flatten()).collect();
+        let mut is_in_a_name = vec![false; words.len()];
+        for texts in [&photos.titles, &photos.tags, &photos.albums] {
+            (0..texts.distinct().count() as u32)
+                .flat_map(|text| texts.words(text))
+                .for_each(|&word| is_in_a_name[word as usize] = true);
+        }
+        let parts = |(word, is_wanted): (&str, bool)| {
+            is_wanted.then(|| terms.parts(stem(word))).flatten().into_iter().flatten()
+        };
+        let parts_of_word: Lists = words.iter().zip(is_in_a_name).map(parts).collect();
         let field = |texts, kind| terms.field(photos, texts, kind, &year_of_word, &parts_of_word);
         terms.fields = [
             field(&photos.titles, Kind::Name),
@@ -137,9 +147,10 @@ impl Terms {
 
     /// The two terms that a word is made of, such as `zombie` and `walk`. The most even cut is the likeliest.
     fn parts(&self, word: &str) -> Option<[u32; 2]> {
-        let mut cuts: Vec<usize> = (SHORTEST_PART..=word.len().checked_sub(SHORTEST_PART)?).collect();
-        cuts.sort_by_key(|cut| (2 * cut).abs_diff(word.len()));
-        cuts.into_iter()
+        let cuts = (0..MOST_CUTS).filter_map(|turn| {
+            if turn % 2 == 0 { (word.len() / 2).checked_sub(turn / 2) } else { Some(word.len() / 2 + turn.div_ceil(2)) }
+        });
+        cuts.filter(|cut| (SHORTEST_PART..=word.len().saturating_sub(SHORTEST_PART)).contains(cut))
             .filter_map(|cut| word.split_at_checked(cut))
             .find_map(|(first, second)| Some([self.find(first)?, self.find(second)?]))
     }

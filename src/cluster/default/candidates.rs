@@ -1,6 +1,8 @@
 //! Which pairs of groups are worth judging. Groups are filed by key in order of time, and each meets only the few
 //! before it in each file. Joins are transitive and rounds repeat, so a crowd still becomes one event.
 
+use std::sync::Arc;
+
 use hashbrown::HashMap;
 
 use super::judge::{self, FURTHEST_STRAY, LATE, NEAR, WIDEST_EVENT_KM};
@@ -40,16 +42,16 @@ impl Card {
 
 /// Files hold positions in `cards`, which are in order of time.
 pub struct Candidates<'a> {
-    profiles: &'a [Profile],
+    profiles: &'a [Arc<Profile>],
     cards: Vec<Card>,
     term_count: usize,
     user_count: usize,
 }
 
 impl<'a> Candidates<'a> {
-    pub fn new(profiles: &'a [Profile], groups: &[u32], term_count: usize, user_count: usize) -> Self {
+    pub fn new(profiles: &'a [Arc<Profile>], groups: &[u32], term_count: usize, user_count: usize) -> Self {
         let card = |&group: &u32| {
-            let Profile { span, spots, .. } = &profiles[group as usize];
+            let Profile { span, spots, .. } = &*profiles[group as usize];
             let disc = spots.first().map(|main| {
                 (main.point, spots[1..].iter().map(|spot| spot.point.chord(main.point)).fold(0.0, f64::max))
             });
@@ -61,7 +63,7 @@ impl<'a> Candidates<'a> {
     }
 
     fn profiles(&self) -> impl Iterator<Item = (u32, &'a Profile)> {
-        (0..).zip(self.cards.iter().map(|card| &self.profiles[card.group as usize]))
+        (0..).zip(self.cards.iter().map(|card| &*self.profiles[card.group as usize]))
     }
 
     fn by_owner(&self) -> Lists {

@@ -10,7 +10,7 @@ mod judge;
 mod trips;
 mod weights;
 
-use std::collections::BinaryHeap;
+use std::{collections::BinaryHeap, sync::Arc};
 
 use rayon::prelude::*;
 
@@ -106,7 +106,7 @@ pub async fn cluster(
 struct Groups<'a> {
     judge: &'a Judge<'a>,
     threshold: f32,
-    profiles: Vec<Profile>,
+    profiles: Vec<Arc<Profile>>,
     partition: Partition,
     live: Vec<u32>,
     /// The number of joins so far, when each group last grew.
@@ -252,7 +252,7 @@ impl Groups<'_> {
             reason,
         });
         if let Ground::WrongDate(doubt) = ground {
-            self.profiles[joiner as usize].doubt.get_or_insert(doubt);
+            Arc::make_mut(&mut self.profiles[joiner as usize]).doubt.get_or_insert(doubt);
             let mut next = Some(joiner);
             while let Some(burst) = next {
                 self.doubts[burst as usize].get_or_insert(doubt);
@@ -263,7 +263,7 @@ impl Groups<'_> {
         let last = std::mem::replace(&mut self.members[kept as usize].0, 0);
         (self.members[last as usize].1, self.members[kept as usize].0) = (Some(gone), self.members[gone as usize].0);
         if let Ok([kept, gone]) = self.profiles.get_disjoint_mut([kept as usize, gone as usize]) {
-            kept.absorb(gone);
+            Arc::make_mut(kept).absorb(gone);
         }
         self.partition.join(kept, gone);
         self.grew_at[kept as usize] = self.joins.len();

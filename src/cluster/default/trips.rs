@@ -20,7 +20,7 @@ struct Region {
 }
 
 /// The pairs of one user's groups, given in order of time, that follow each other on a trip.
-pub fn legs(profiles: &[Profile], groups: &[u32]) -> Vec<(u32, u32)> {
+pub fn legs(profiles: &[std::sync::Arc<Profile>], groups: &[u32]) -> Vec<(u32, u32)> {
     if groups.iter().filter(|&&group| is_plain(&profiles[group as usize])).count() < 2 {
         return Vec::new();
     }
