@@ -26,7 +26,7 @@ dist: page-tools
 command:
 	cargo build --release --locked
 
-test: lint command dist browser
+test: browser lint command dist
 	EVENTSHED_DATA=$(abspath $(DATA)) cargo test --locked -- --nocapture
 	EVENTSHED_DATA=$(abspath $(DATA)) node --test --test-concurrency=1 tests/e2e/*.test.mjs
 

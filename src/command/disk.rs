@@ -39,14 +39,10 @@ pub async fn load(
     outputs: &[&Path],
     terminal: &Terminal,
 ) -> Result<Library, Failure> {
-    let is_output = |path: &Path| {
-        outputs.iter().any(|out| out.canonicalize().is_ok_and(|out| path.canonicalize().ok() == Some(out)))
-    };
+    check_outputs(paths, outputs)?;
+    let is_output = |path: &Path| outputs.iter().any(|output| is_same_file(path, output));
     let mut files = Vec::new();
     for path in paths {
-        if is_output(path) {
-            return Err(failure_in(path, "it is both an input and the output; choose another name for the output"));
-        }
         let found = if path.is_dir() { files_under(path, terminal)? } else { vec![path.clone()] };
         for path in found.iter().filter(|path| !is_output(path)) {
             files.push(DiskFile::open(path)?);
@@ -58,6 +54,23 @@ pub async fn load(
         return Err(failure_in(&paths[0], "the folder holds no .xml, .csv or .tsv file"));
     }
     Ok(library)
+}
+
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    one == other || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+/// No output may overwrite an input, or another output.
+pub fn check_outputs(inputs: &[PathBuf], outputs: &[&Path]) -> Result<(), Failure> {
+    for (index, output) in outputs.iter().enumerate() {
+        if inputs.iter().any(|input| is_same_file(input, output)) {
+            return Err(failure_in(output, "it is both an input and the output; choose another name for the output"));
+        }
+        if outputs[..index].iter().any(|earlier| is_same_file(earlier, output)) {
+            return Err(failure_in(output, "two outputs have this name"));
+        }
+    }
+    Ok(())
 }
 
 fn files_under(folder: &Path, terminal: &Terminal) -> Result<Vec<PathBuf>, Failure> {

@@ -2,7 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{disk::Inputs, failure_in, output::Output, terminal::Terminal};
+use super::{
+    disk::{self, Inputs},
+    failure_in,
+    output::Output,
+    terminal::Terminal,
+};
 use crate::{
     classify::{Shipped, TextModel},
     cluster::{self, Grain, KNOBS, Method, Settings, Thresholds},
@@ -58,6 +63,7 @@ impl Arguments {
 pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failure> {
     let settings = arguments.settings();
     settings.check()?;
+    disk::check_outputs(std::slice::from_ref(&arguments.model), arguments.out.as_deref().as_slice())?;
     let model = load_model(&arguments.model).await?;
     let library = arguments.inputs.load(arguments.out.as_deref().as_slice(), terminal).await?;
     let analysis = Analysis::new(library, settings, terminal).await?.with_types(&model, &BuiltIn, terminal).await?;

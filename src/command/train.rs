@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{
-    disk::{DiskFile, Inputs},
+    disk::{self, DiskFile, Inputs},
     failure_in,
     output::Output,
     score,
@@ -63,11 +63,14 @@ fn file_and_weight(text: &str) -> Result<(PathBuf, f32), &'static str> {
 }
 
 pub async fn run(mut arguments: Arguments, terminal: &Terminal) -> Result<(), Failure> {
-    arguments.inputs.paths.extend(arguments.folds.take());
+    arguments.inputs.paths.extend(arguments.folds.clone());
     let library = load(&arguments, terminal).await?;
-    let is_same = |path: &Path, name: &str| {
-        path.canonicalize().is_ok_and(|path| Path::new(name).canonicalize().ok() == Some(path))
-    };
+    let is_same = |path: &Path, name: &str| disk::is_same_file(path, Path::new(name));
+    let gives_folds =
+        |path: &Path| library.label_files.iter().any(|file| is_same(path, &file.name) && !file.labels.folds.is_blank());
+    if let Some(path) = arguments.folds.as_deref().filter(|path| !gives_folds(path)) {
+        return Err(failure_in(path, "it needs a header with the columns id and fold"));
+    }
     if let Some((path, _)) =
         arguments.weight.iter().find(|(path, _)| !library.label_files.iter().any(|file| is_same(path, &file.name)))
     {
@@ -99,6 +102,7 @@ async fn load(arguments: &Arguments, terminal: &Terminal) -> Result<Library, Fai
         .flatten()
         .map(PathBuf::as_path)
         .collect();
+    disk::check_outputs(&arguments.non_events, &outputs)?;
     let mut library = arguments.inputs.load(&outputs, terminal).await?;
     for path in &arguments.non_events {
         let mut file =

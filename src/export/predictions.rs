@@ -8,7 +8,7 @@ pub fn predictions(photos: &Collection, report: &Report) -> Vec<u8> {
     for of in &report.predictions {
         writer
             .text(photos.ids.get(of.photo))
-            .value(Some(of.fold))
+            .text(&report.fold_names[of.fold])
             .text(&report.classes[of.truth])
             .text(report.found(of));
         writer.hundredths(of.found.map(|found| found.confidence)).end_row();

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use hashbrown::HashMap;
+
 use super::{
     Cause, Contents, FileKind, FileReport, ImportError, Labels, NoteKind, Role, error::excerpt, file::check_limits,
     join,
@@ -18,6 +20,8 @@ pub struct LabelFile {
     pub row_of_photo: Vec<Option<u32>>,
     report: usize,
     row_lines: Rc<[u64]>,
+    /// Labels within a file of records are for those very photos, whatever others have their ids.
+    own_photos: Option<Rc<HashMap<u64, u32>>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -57,6 +61,8 @@ impl Library {
                     row_of_photo: Vec::new(),
                     report,
                     row_lines: file.row_lines.as_slice().into(),
+                    own_photos: (file.report.kind == FileKind::Records)
+                        .then(|| Rc::new(file.photos.keys.iter().copied().zip(file.photos.all()).rev().collect())),
                 });
             }
             match file.report.kind {
@@ -149,7 +155,10 @@ impl Library {
             if index >= first_new {
                 Rc::make_mut(&mut file.labels).orient(&self.photos.ids);
             }
-            file.row_of_photo = file.labels.rows_of(self.photos.ids.iter());
+            file.row_of_photo = match &file.own_photos {
+                Some(rows) => self.photos.keys.iter().map(|key| rows.get(key).copied()).collect(),
+                None => file.labels.rows_of(self.photos.ids.iter()),
+            };
             if file.row_of_photo.iter().all(Option::is_none) {
                 return Err(Cause::NoMatchingIds(excerpt(file.labels.ids.get(0))).in_file(&file.name, None));
             }

@@ -47,7 +47,7 @@ fn NoteLines(note: Note) -> impl IntoView {
 pub fn RoleChoice(file: LabelFileCard) -> impl IntoView {
     let store = Store::current();
     view! {
-        <fieldset disabled=move || store.is_reading()>
+        <fieldset disabled=move || store.is_at_long_work()>
             <Choice
                 label="Use as"
                 options=vec![(Role::Truth, "Truth"), (Role::Submission, "Submission")]

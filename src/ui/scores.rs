@@ -27,7 +27,11 @@ pub fn Headline() -> impl IntoView {
         scores.get().and_then(|all| all.events.map(|events| events.f1).or(all.types.map(|types| types.macro_f1)))
     };
     let overview = Store::current().overview;
-    let tuned = move || if overview.read().is_tuned { ", tuned" } else { "" };
+    let tuned = move || match scores.get() {
+        Some(Scores { events: None, trained_on_truth: true, .. }) => ", on training data",
+        _ if overview.read().is_tuned => ", tuned",
+        _ => "",
+    };
     move || f1().map(|f1| view! { <span class="badge">{format!("F1 {f1:.3}{}", tuned())}</span> })
 }
 

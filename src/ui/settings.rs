@@ -25,7 +25,7 @@ pub fn SettingsBar() -> impl IntoView {
             .collect_view()
     };
     view! {
-        <fieldset class="settings" aria-label="Method and settings" disabled=move || store.is_reading()>
+        <fieldset class="settings" aria-label="Method and settings" disabled=move || store.is_at_long_work()>
             <span class="label">"Method"</span>
             <Choice
                 label="Method"
@@ -35,6 +35,9 @@ pub fn SettingsBar() -> impl IntoView {
             />
             {fields}
             <ModelMenu />
+            <Show when=move || !store.is_busy() && !store.overview.read().has_types>
+                <button on:click=move |_| store.use_model(store.model.get())>"Find types"</button>
+            </Show>
             <p class="hint">{move || store.overview.read().reached_cap.then_some(CAP_NOTICE)}</p>
         </fieldset>
     }

@@ -130,6 +130,11 @@ impl Store {
         self.is_busy() && !self.incoming.with(Vec::is_empty)
     }
 
+    /// Work that another job would throw away, so that only Cancel may end it.
+    pub fn is_at_long_work(self) -> bool {
+        self.is_reading() || matches!(self.activity.get(), Some((Stage::Training | Stage::Tuning, _)))
+    }
+
     /// Keeps asking `question` as it or the analysis changes. Only the latest answer is taken.
     pub fn follow<Asked: Question + 'static>(
         self,

@@ -50,16 +50,18 @@ impl Store {
                     .filter(move |&(_, &is_model)| is_model == wanted)
                     .map(|(file, _)| file.clone())
             };
-            let (model, others) = (of_kind(true).next_back().map(Model::Own), of_kind(false).collect::<Vec<_>>());
+            let (model, others) = (of_kind(true).next_back(), of_kind(false).collect::<Vec<_>>());
+            model.iter().for_each(|file| self.own_model.set(Some(file.clone())));
             if !others.is_empty() {
                 self.load(&others, adds, date_order, false).await?;
             }
             self.incoming.set(Vec::new());
-            self.find_types_with(model).await
+            self.find_types_with(model.map(Model::Own)).await
         });
     }
 
     pub fn try_sample(self) {
+        self.incoming.set(Vec::new());
         self.start(Stage::Reading, async move {
             let photos = browser::fetch_file("./sample/photos.csv", "sample-photos.csv");
             let truth = browser::fetch_file("./sample/truth.csv", "sample-truth.csv");
@@ -102,7 +104,6 @@ impl Store {
 
     pub fn train(self, features: FeatureSet) {
         self.start(Stage::Training, async move {
-            self.trained.set(None);
             let reply = self.ask(Train(features), &[]).await?;
             self.trained.set(Some((reply.answer, reply.files)));
             Ok(())
@@ -133,6 +134,8 @@ impl Store {
         self.link.set_value(Link::start());
         self.failure.set(None);
         self.is_sample.set(false);
+        self.trained.set(None);
+        self.model.set(Model::Shipped(Default::default()));
     }
 
     pub fn fail(self, failure: Failure) {
@@ -183,7 +186,9 @@ impl Store {
             self.ask(Load { adds, date_order, settings: self.overview.read_untracked().settings }, files).await?;
         let only_adds_truth = adds && !had_truth && reply.answer.truth().is_some() && reply.answer.has_types;
         self.show_events(reply).await?;
-        self.trained.set(None);
+        if !adds {
+            self.trained.set(None);
+        }
         self.is_sample.set(is_sample);
         self.tab.set(if only_adds_truth { Tab::Scores } else { Tab::Timeline });
         Ok(())

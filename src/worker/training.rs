@@ -108,6 +108,7 @@ impl Question for GetConfused {
             .predictions
             .iter()
             .filter(|of| report.classes[of.truth] == self.truth && report.found(of) == self.found);
-        Ok(in_cell.take(PHOTOS_SHOWN).map(|of| PhotoCard::of(analysis, of.photo)).collect())
+        let still_loaded = in_cell.filter(|of| analysis.photos().all().contains(&of.photo));
+        Ok(still_loaded.take(PHOTOS_SHOWN).map(|of| PhotoCard::of(analysis, of.photo)).collect())
     }
 }

@@ -136,11 +136,34 @@ fn folds_keep_a_user_together_so_that_a_users_own_words_teach_nothing() {
 }
 
 #[test]
+fn training_takes_each_files_own_labels_and_never_an_earlier_result() {
+    let other = labelled(40)
+        .replace(",u", ",v")
+        .replace("cello sonata,music", "wedding cake,party")
+        .replace("muddy boots,hike", "deep snow,ski");
+    let folder = folder_with(&[("a.csv", &labelled(40)), ("b.csv", &other)]);
+    succeeds(folder.path(), "run a.csv --out a-result.csv");
+    let scores = json(folder.path(), "train .");
+    assert_eq!(scores["per_class"].as_object().unwrap().keys().collect::<Vec<_>>(), ["hike", "music", "party", "ski"]);
+    assert_eq!(scores["macro_f1"], 1.0);
+}
+
+#[test]
 fn too_few_examples_one_class_and_a_damaged_model_each_get_their_message() {
     let files = [
         ("few.csv", labelled(6)),
         ("one.csv", labelled(40).replace("hike", "music")),
         ("none.csv", "user,title\na,b\n".into()),
+        ("files.csv", labelled(40).replace("cello sonata", "IMG_1234")),
+        (
+            "day.csv",
+            format!(
+                "taken,title,event_type\n{}",
+                "2024-01-01 10:00,cello,music\n2024-01-01 11:00,boots,hike\n".repeat(9)
+            ),
+        ),
+        ("split.csv", "0,a\n1,b\n".into()),
+        ("good.csv", labelled(40)),
     ];
     let folder = folder_with(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
     let model = include_bytes!("../fixtures/version-1.model");
@@ -157,6 +180,11 @@ fn too_few_examples_one_class_and_a_damaged_model_each_get_their_message() {
             "train few.csv",
             "too few examples: at least two types need 5 photos with text each, but there are 3 of “hike”, 3 of “music”",
         ),
+        ("train files.csv", "0 of “music”"),
+        ("train day.csv", "too few examples to test on: folds are by day"),
+        ("train good.csv --folds split.csv", "split.csv: it needs a header with the columns id and fold"),
+        ("train good.csv --out same --predictions same", "same: two outputs have this name"),
+        ("run none.csv --model cut --out cut", "cut: it is both an input and the output"),
         ("train one.csv", "every labelled photo has the type “music”"),
         ("train none.csv", "no photo has a type to learn from"),
         ("run none.csv --model cut", "cut: the model is damaged or cut short"),

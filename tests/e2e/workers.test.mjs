@@ -18,10 +18,13 @@ for (const missing of ["worker_loader.js", "worker_bg.wasm"]) {
 
 pageTest(
   "without the model the events still show, with a message",
-  async (app) => {
+  async (app, site) => {
     await app.choose(SMALL);
     assert.match(await app.alert.innerText(), /default\.model could not be loaded: the server answered 404/);
     assert.equal(await app.rows.count(), 2);
+    site.missing.clear();
+    await app.finish(() => app.button("Find types").click());
+    assert.match(await app.rows.first().innerText(), /Concert/);
   },
   { missing: "models/default.model" },
 );

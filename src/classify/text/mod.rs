@@ -24,6 +24,7 @@ pub const BUCKETS: usize = 1 << 19;
 pub(super) const FIELD_WEIGHTS: [f32; 3] = [1.0, 0.6, 1.0];
 /// The value of a hint from the lexicon, beside the unit vector of the other features.
 const HINT_VALUE: f32 = 0.7;
+const MOST_CHANCE_FEATURES: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "command", derive(clap::ValueEnum))]
@@ -122,7 +123,14 @@ fn bucket(text: &str, kind: u64) -> u32 {
 /// A token's features with their values. `rarity` is 0 for one that training did not meet, which is left out.
 pub(super) fn vector(buckets: &[u32], rarity: impl Fn(u32) -> f32 + Copy) -> impl Iterator<Item = (u32, f32)> {
     let (hashed, hints) = buckets.split_at(buckets.partition_point(|&bucket| (bucket as usize) < BUCKETS));
-    let length = hashed.iter().map(|&bucket| rarity(bucket).powi(2)).sum::<f32>().sqrt();
+    let (count, squares) = hashed
+        .iter()
+        .map(|&bucket| rarity(bucket))
+        .filter(|&rarity| rarity > 0.0)
+        .fold((0, 0.0), |(count, squares), rarity| (count + 1, squares + rarity * rarity));
+    // A few known features of a longer token are chance, or only its case, kind and part of speech.
+    let hashed = if count > MOST_CHANCE_FEATURES || count == hashed.len() { hashed } else { &[] };
+    let length = f32::sqrt(squares);
     let known = hashed.iter().map(move |&bucket| (bucket, rarity(bucket) / length)).filter(|&(_, value)| value > 0.0);
-    known.chain(hints.iter().map(|&hint| (hint, HINT_VALUE)))
+    known.chain(hints.iter().filter(move |&&hint| rarity(hint) > 0.0).map(|&hint| (hint, HINT_VALUE)))
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     classify::model::MOST_CLASSES,
-    collection::{Collection, DAY, EVENT_TYPES, OWNER, hash},
-    import::{LabelColumn, Labels, Library, Role},
+    collection::{Collection, DAY, EVENT_TYPES, Photo, UNKNOWN_USER, hash, is_file_name},
+    import::{LabelColumn, LabelFile, Labels, Library, Role},
 };
 
 const FOLDS: usize = 5;
@@ -27,6 +27,8 @@ pub enum TrainingError {
     TooManyClasses(usize),
     #[error("the fold column has {0} different values; it needs from 2 to {MOST_FOLDS}")]
     FoldCount(usize),
+    #[error("too few examples to test on: folds are {0}, and at least two types need photos in two of them")]
+    NotSpread(String),
 }
 
 pub struct Example {
@@ -49,7 +51,7 @@ pub struct Examples<'a> {
     pub sources: Vec<(String, f32)>,
     /// In order of the photos' keys.
     pub list: Vec<Example>,
-    pub fold_count: usize,
+    pub fold_names: Vec<String>,
     /// What keeps photos together in a fold.
     pub folded_by: &'static str,
 }
@@ -58,19 +60,28 @@ impl<'a> Examples<'a> {
     /// `weight_of` takes a label file's name.
     pub fn of(library: &'a Library, weight_of: impl Fn(&str) -> f32) -> Result<Self, TrainingError> {
         let (photos, files) = (&*library.photos, &library.label_files);
+        // The truth comes first. A result of our own is no source of labels, unless the user says that it is.
+        let teaches =
+            |file: &LabelFile| file.role.map_or(file.labels.photo_types.is_blank(), |role| role == Role::Truth);
+        let mut teachers: Vec<_> = files.iter().enumerate().filter(|(_, file)| teaches(file)).collect();
+        teachers.sort_by_key(|(_, file)| file.role.is_none());
         let cell = |photo: u32, column: fn(&Labels) -> &LabelColumn| {
-            let rows = files.iter().enumerate().filter(|(_, file)| file.role != Some(Role::Submission));
-            let rows = rows.filter_map(|(source, file)| Some((source, file.row_of_photo[photo as usize]?)));
+            let rows = teachers.iter().filter_map(|&(source, file)| Some((source, file.row_of_photo[photo as usize]?)));
             rows.map(|(source, row)| (column(&files[source].labels).get(row), source, row))
                 .find(|(cell, ..)| !cell.is_empty())
         };
         let mut typed: Vec<_> = photos.all().filter_map(|photo| Some((photo, cell(photo, Labels::types)?))).collect();
         typed.sort_unstable_by_key(|&(photo, _)| photos.keys[photo as usize]);
-        let classes =
-            classes(typed.iter().map(|&(photo, (class, ..))| {
-                (class, photos.text_fields().iter().any(|field| field.text_id(photo) != 0))
-            }))?;
         let sources: Vec<_> = files.iter().map(|file| (file.name.clone(), weight_of(&file.name))).collect();
+        let has_text = |photo: u32| {
+            let Photo { title, description, tags, .. } = photos.photo(photo);
+            [if is_file_name(title) { "" } else { title }, description, tags]
+                .iter()
+                .any(|text| text.contains(char::is_alphabetic))
+        };
+        let classes = classes(
+            typed.iter().map(|&(photo, (class, source, _))| (class, sources[source].1 > 0.0 && has_text(photo))),
+        )?;
         let example = |&(photo, (class, source, row)): &(u32, (&str, usize, u32))| Example {
             photo,
             class: classes.iter().position(|own| own == class).unwrap_or_default(),
@@ -82,10 +93,12 @@ impl<'a> Examples<'a> {
         let mut list: Vec<Example> = typed.iter().map(example).collect();
 
         let users: BTreeSet<u32> =
-            list.iter().map(|of| photos.users[of.photo as usize]).filter(|&user| user > OWNER).collect();
-        let by_user = users.len() >= FOLDS;
+            list.iter().map(|of| photos.users[of.photo as usize]).filter(|&user| user != UNKNOWN_USER).collect();
+        let by_user = users.len() > 1;
         let group = |of: &Example| match photos.time(of.photo) {
-            _ if by_user => photos.source(of.photo),
+            _ if by_user && photos.users[of.photo as usize] != UNKNOWN_USER => {
+                photos.user_names.hash_of(photos.users[of.photo as usize])
+            }
             Some(time) => hash(&time.div_euclid(DAY).to_le_bytes(), 0),
             None => photos.keys[of.photo as usize],
         };
@@ -100,7 +113,8 @@ impl<'a> Examples<'a> {
         if names.len() == 1 || names.len() > MOST_FOLDS {
             return Err(TrainingError::FoldCount(names.len()));
         }
-        let fold_count = if names.is_empty() { FOLDS } else { names.len() };
+        let fold_count =
+            if names.is_empty() { FOLDS.min(groups.iter().collect::<BTreeSet<_>>().len()) } else { names.len() };
         let dealt = deal(
             list.iter()
                 .zip(&groups)
@@ -117,12 +131,20 @@ impl<'a> Examples<'a> {
         } else if by_user {
             "by user"
         } else {
-            "by day, since there are fewer than five users"
+            "by day, since there are not two known users"
         };
-        Ok(Self { photos, classes, sources, list, fold_count, folded_by })
+        let placed: BTreeSet<(usize, usize)> =
+            list.iter().filter(|of| of.weight > 0.0).map(|of| (of.class, of.fold)).collect();
+        if Vec::from_iter(placed).chunk_by(|a, b| a.0 == b.0).filter(|folds| folds.len() > 1).count() < 2 {
+            return Err(TrainingError::NotSpread(folded_by.to_owned()));
+        }
+        let fold_names = (0..fold_count)
+            .map(|fold| names.get(fold).map_or_else(|| fold.to_string(), |&name| name.to_owned()))
+            .collect();
+        Ok(Self { photos, classes, sources, list, fold_names, folded_by })
     }
 
-    /// The examples of each true event.
+    /// The examples of each true event. The first has its commonest class.
     pub fn events(&self) -> Vec<Vec<usize>> {
         let mut numbers = HashMap::new();
         let mut events: Vec<Vec<usize>> = Vec::new();
@@ -130,6 +152,11 @@ impl<'a> Examples<'a> {
             let number = *numbers.entry((of.source, of.event)).or_insert(events.len());
             events.resize(events.len().max(number + 1), Vec::new());
             events[number].push(index);
+        }
+        for members in &mut events {
+            let mut counts = vec![0; self.classes.len()];
+            members.iter().for_each(|&index| counts[self.list[index].class] += 1);
+            members.sort_by_key(|&index| std::cmp::Reverse(counts[self.list[index].class]));
         }
         events
     }

@@ -35,7 +35,7 @@ impl<'a> Training<'a> {
     }
 
     pub async fn cross_validate(&self, progress: &impl Progress) -> Result<Report, Cancelled> {
-        let (examples, folds) = (self.examples, self.examples.fold_count);
+        let (examples, folds) = (self.examples, self.examples.fold_names.len());
         let left_out: Vec<[usize; 2]> = (0..folds)
             .flat_map(|one| (one..folds).map(move |other| [one, other]))
             .filter(|pair| folds > 2 || pair[0] == pair[1])
@@ -56,10 +56,10 @@ impl<'a> Training<'a> {
         let mut rules_of_fold = Vec::new();
         for fold in 0..folds {
             progress.report(Stage::Training, 1.0).await?;
-            rules_of_fold.push(rules::choose(examples, &of_example(Some(fold))));
+            rules_of_fold.push(rules::choose(examples, &of_example(Some(fold)), Some(fold)));
         }
         let held_out = of_example(None);
-        Ok(Report::of(examples, &held_out, &rules_of_fold, rules::choose(examples, &held_out)))
+        Ok(Report::of(examples, &held_out, &rules_of_fold, rules::choose(examples, &held_out, None)))
     }
 
     /// On all the examples, with the rules that cross-validation chose.

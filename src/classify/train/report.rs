@@ -37,6 +37,7 @@ pub struct Report {
     pub predictions: Vec<Prediction>,
     pub sources: Vec<SourceReport>,
     pub folds: String,
+    pub fold_names: Vec<String>,
     pub(super) rules: Rules,
 }
 
@@ -77,7 +78,8 @@ impl Report {
             classes: examples.classes.clone(),
             predictions,
             sources,
-            folds: format!("{} folds, {}", examples.fold_count, examples.folded_by),
+            folds: format!("{} folds, {}", examples.fold_names.len(), examples.folded_by),
+            fold_names: examples.fold_names.clone(),
             rules,
         }
     }

@@ -25,7 +25,8 @@ struct Item {
     weight: f32,
 }
 
-pub fn choose(examples: &Examples, held_out: &HeldOut) -> Rules {
+/// Events with any photo in `tested_fold` are left out, as its photos are.
+pub fn choose(examples: &Examples, held_out: &HeldOut, tested_fold: Option<usize>) -> Rules {
     let item = |index: usize, margins: Vec<f32>, photos: usize, weight: f32| {
         let of = &examples.list[index];
         (of.weight > 0.0).then_some(Item { margins, photos, class: of.class, source: of.source, weight })
@@ -35,7 +36,9 @@ pub fn choose(examples: &Examples, held_out: &HeldOut) -> Rules {
         .enumerate()
         .filter_map(|(index, margins)| item(index, (*margins)?.to_vec(), 1, examples.list[index].weight))
         .collect();
-    let events = examples.events().into_iter().filter(|members| members.len() > 1);
+    let events = examples.events().into_iter().filter(|members| {
+        members.len() > 1 && members.iter().all(|&index| Some(examples.list[index].fold) != tested_fold)
+    });
     let events: Vec<Item> = events
         .filter_map(|members| item(members[0], pooled(examples, held_out, &members)?, members.len(), 1.0))
         .collect();
