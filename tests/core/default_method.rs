@@ -189,6 +189,12 @@ fn a_camera_that_is_a_year_off_joins_the_right_edition_and_only_that() {
             .assert_found();
         assert!(last_doubt(&story).is_some());
     }
+    // This user was at both editions, and the wrong dates fall among the right ones of the first.
+    let regular = outing("festival 2023", "fan2", "2022-12-08 19:04")
+        .at(BRISTOL)
+        .tagged("lanternfest|parade")
+        .uploaded("2023-12-12 12:00");
+    assert_eq!(last_doubt(&with_two_editions([regular]).assert_found()), Some(Doubt::WrongYear));
     let late_upload = outing("festival 2022", "slow", "2022-12-08 19:00")
         .at(BRISTOL)
         .tagged("lanternfest|2022")

@@ -82,7 +82,7 @@ fn no_landmark_becomes_one_event() {
     let mut years = BTreeMap::<String, BTreeSet<String>>::new();
     for row in csv::Reader::from_reader(table.as_bytes()).deserialize::<BTreeMap<String, String>>().map(Result::unwrap)
     {
-        years.entry(row["event"].clone()).or_default().insert(row["taken"][..4].to_owned());
+        years.entry(row["event"].clone()).or_default().extend(row["taken"].get(..4).map(str::to_owned));
     }
     assert_eq!(years.iter().filter(|(_, years)| years.len() > 3).collect::<Vec<_>>(), []);
     assert!(years.values().filter(|years| years.len() > 1).count() * 100 < years.len());

@@ -139,6 +139,7 @@ fn folds_keep_a_user_together_so_that_a_users_own_words_teach_nothing() {
 fn training_takes_each_files_own_labels_and_never_an_earlier_result() {
     let other = labelled(40)
         .replace(",u", ",v")
+        .replace(",vser", ",user")
         .replace("cello sonata,music", "wedding cake,party")
         .replace("muddy boots,hike", "deep snow,ski");
     let folder = folder_with(&[("a.csv", &labelled(40)), ("b.csv", &other)]);

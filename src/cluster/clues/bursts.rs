@@ -7,6 +7,7 @@ use crate::{
 };
 
 const LONGEST_PAUSE: Seconds = 45 * MINUTE;
+const FURTHEST_UPLOAD_DAYS: i64 = 180;
 /// About 3 km.
 const LONGEST_HOP_DEGREES: f64 = 0.03;
 
@@ -40,7 +41,11 @@ pub fn cut(photos: &Collection, image: &UtImage, doubts: &[Option<Doubt>]) -> Li
                 < LONGEST_HOP_DEGREES
         });
         let is_alike = same(&photos.tags) && (photos.tags.text_id(earlier) != 0 || same(&photos.titles));
+        let is_one_season = upload_day(earlier)
+            .zip(upload_day(later))
+            .is_none_or(|(one, other)| (one - other).abs() <= FURTHEST_UPLOAD_DAYS);
         photos.users[one] != UNKNOWN_USER
+            && is_one_season
             && doubts[one] == doubts[other]
             && is_soon
             && is_near

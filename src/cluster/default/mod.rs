@@ -21,7 +21,7 @@ pub use weights::Weights;
 use self::candidates::{Candidates, Pairs};
 use super::{Clustering, Join, Partition, Reason, clues::Doubt, clues::Profile};
 use crate::{
-    collection::Collection,
+    collection::{Collection, YEAR},
     progress::{Cancelled, Progress, Stage},
 };
 
@@ -172,11 +172,15 @@ impl Groups<'_> {
     /// None if the pair is for another round.
     #[inline(never)]
     fn hear(&self, pair: (u32, u32), round: Round) -> Option<Verdict> {
-        let verdict = self.judge.verdict(&self.profiles[pair.0 as usize], &self.profiles[pair.1 as usize]);
+        let (one, other) = (&self.profiles[pair.0 as usize], &self.profiles[pair.1 as usize]);
+        let verdict = self.judge.verdict(one, other);
+        // A camera that is a year off mixes its photos with its user's own of the edition before.
+        let may_be_years_apart = verdict.evidence.upload_gap > Some(YEAR / 2)
+            || one.stated_year.zip(other.stated_year).is_some_and(|(one, other)| one != other);
         let is_due = match verdict.ground {
             Ground::WrongDate(Doubt::OutsideEvent) => round == Round::Strays,
             Ground::WrongDate(_) => true,
-            _ => round != Round::WrongDates,
+            _ => round != Round::WrongDates && !(round == Round::OneUser && may_be_years_apart),
         };
         is_due.then_some(verdict)
     }

@@ -2,7 +2,8 @@
 
 use crate::collection::{Bounds, Collection, Kilometres, Place, Point};
 
-const FEW_PAIRS: usize = 64;
+/// Against so few, a scan that stops at the first hit beats halving.
+const FEW_POINTS: usize = 8;
 
 pub fn distinct_points(photos: &Collection, members: &[u32]) -> Vec<Point> {
     let mut places: Vec<Place> = members.iter().filter_map(|&photo| photos.places[photo as usize]).collect();
@@ -15,8 +16,8 @@ pub fn distinct_points(photos: &Collection, members: &[u32]) -> Vec<Point> {
 /// Whether some pair is less than `chord` apart. The larger set is halved until boxes rule it out or it is small.
 pub fn come_within(one: &mut [Point], other: &mut [Point], chord: f64) -> bool {
     let (smaller, larger) = if one.len() <= other.len() { (one, other) } else { (other, one) };
-    if smaller.len().saturating_mul(larger.len()) <= FEW_PAIRS {
-        return smaller.iter().any(|point| larger.iter().any(|other| point.chord(*other) < chord));
+    if smaller.len() <= FEW_POINTS {
+        return larger.iter().any(|point| smaller.iter().any(|other| point.chord(*other) < chord));
     }
     let (Some(smaller_box), Some(larger_box)) = (Bounds::around(smaller), Bounds::around(larger)) else { return false };
     if smaller_box.chord(larger_box) >= chord {
