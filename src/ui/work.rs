@@ -232,7 +232,9 @@ impl Store {
             self.own_model.set(Some(file.clone()));
         }
         self.model.set(model);
-        browser::mark_when_painted("types-shown");
+        if self.overview.read_untracked().has_types {
+            browser::mark_when_painted("types-shown");
+        }
         Ok(())
     }
 
