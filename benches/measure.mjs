@@ -1,6 +1,7 @@
 // What the parts of the benchmark share.
 
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DATA, eventshed } from "../tests/e2e/support/project.mjs";
 
@@ -54,4 +55,54 @@ export function printTable(title, header, rows) {
   for (const row of [header, header.map(() => "---"), ...rows]) {
     console.log(`| ${row.map((cell) => (typeof cell === "number" ? cell.toFixed(3) : cell)).join(" | ")} |`);
   }
+}
+
+/**
+ * Drops a file or folder on a fresh page, and waits for a mark.
+ * @param {import("../tests/e2e/support/app.mjs").App} app
+ * @param {string} path
+ * @param {string} mark
+ * @param {() => Promise<number>} [gauge] Read again and again meanwhile, for its peak.
+ * @returns {Promise<{events: number, types: number, longestTask: number, peak: number}>} Times in seconds.
+ */
+export async function timeDrop(app, path, mark, gauge = async () => 0) {
+  await app.page.waitForLoadState("networkidle");
+  const watch = await app.page.evaluateHandle(() => {
+    const seen = { start: 0, longestTask: 0 };
+    addEventListener("drop", (event) => (seen.start = event.timeStamp), true);
+    const observer = new PerformanceObserver((tasks) => {
+      for (const task of tasks.getEntries()) seen.longestTask = Math.max(seen.longestTask, task.duration);
+    });
+    observer.observe({ type: "longtask" });
+    return seen;
+  });
+  await app.drop(path);
+  let peak = 0;
+  while (!(await app.page.evaluate((mark) => performance.getEntriesByName(mark).length > 0, mark))) {
+    if (await app.alert.count()) throw new Error(await app.alert.innerText());
+    peak = Math.max(peak, await gauge());
+    await app.page.waitForTimeout(400);
+  }
+  const times = await watch.evaluate((seen) => {
+    const [events, types] = ["events-shown", "types-shown"].map(
+      (mark) => (performance.getEntriesByName(mark)[0]?.startTime - seen.start) / 1000,
+    );
+    return { events, types, longestTask: seen.longestTask / 1000 };
+  });
+  return { ...times, peak };
+}
+
+/**
+ * The resident memory of the largest renderer, which holds the page and all its workers. Linux only.
+ * @param {import("../tests/e2e/support/app.mjs").Browser} browser
+ * @returns {Promise<number>}
+ */
+export async function rendererMegabytes(browser) {
+  const devtools = await browser.newBrowserCDPSession();
+  const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
+  await devtools.detach();
+  const renderers = processInfo.filter(({ type }) => type === "renderer");
+  return Math.max(
+    ...renderers.map(({ id }) => Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]) / 1024),
+  );
 }

@@ -4,37 +4,9 @@ import { join } from "node:path";
 import { App, launchChromium } from "../tests/e2e/support/app.mjs";
 import { eventshed, SCRATCH } from "../tests/e2e/support/project.mjs";
 import { serveSite } from "../tests/e2e/support/site.mjs";
-import { median, printTable, referenceTool, seconds } from "./measure.mjs";
+import { median, printTable, referenceTool, seconds, timeDrop } from "./measure.mjs";
 
 const ROUNDS = 3;
-
-/**
- * Drops a file on a fresh page.
- * @param {App} app
- * @param {string} file
- * @returns {Promise<Record<string, number>>} Seconds by the name of what was timed.
- */
-async function timePage(app, file) {
-  await app.page.waitForLoadState("networkidle");
-  const watch = await app.page.evaluateHandle(() => {
-    const seen = { start: 0, longestTask: 0 };
-    for (const type of ["change", "drop"]) addEventListener(type, (event) => (seen.start = event.timeStamp), true);
-    const observer = new PerformanceObserver((tasks) => {
-      for (const task of tasks.getEntries()) seen.longestTask = Math.max(seen.longestTask, task.duration);
-    });
-    observer.observe({ type: "longtask" });
-    return seen;
-  });
-  /** @type {(mark: string) => Promise<number>} */
-  const until = (mark) =>
-    watch.evaluate((seen, mark) => (performance.getEntriesByName(mark)[0].startTime - seen.start) / 1000, mark);
-  await app.finish(() => app.drop(file));
-  return {
-    "Page: drop to `events-shown`": await until("events-shown"),
-    "Page: drop to `types-shown`": await until("types-shown"),
-    "Page: longest main-thread task (0 if under 50 ms)": await watch.evaluate((seen) => seen.longestTask / 1000),
-  };
-}
 
 /** @returns {Promise<void>} */
 export async function speed() {
@@ -55,7 +27,13 @@ export async function speed() {
     baselines.push(Number(referenceTool("read_with_lxml.py", inputs[0].file)));
     for (const { name, file } of inputs) {
       const app = await App.open(browser, site.url);
-      const measured = await timePage(app, file);
+      const { events, types, longestTask } = await timeDrop(app, file, "types-shown");
+      /** @type {Record<string, number>} */
+      const measured = {
+        "Page: drop to `events-shown`": events,
+        "Page: drop to `types-shown`": types,
+        "Page: longest main-thread task (0 if under 50 ms)": longestTask,
+      };
       await app.page.context().close();
       measured["Command: the whole `run`"] = seconds(() => eventshed("run", file, "--out", join(SCRATCH, "out.csv")));
       for (const [work, time] of Object.entries(measured)) {

@@ -7,6 +7,7 @@ import { DATA, eventshed, ROOT, SCRATCH } from "../tests/e2e/support/project.mjs
 import { json, PYTHON, printTable, referenceTool, seconds } from "./measure.mjs";
 
 const SED = join(DATA, "sed2013-types");
+const IMAGES = join(DATA, "images");
 /** Prints the seconds that LinearSVC needs to cross-validate a LIBSVM file whose qid is the fold. */
 const LINEAR_SVC = [
   "import sys, time, numpy, sklearn.datasets as d, sklearn.model_selection as m, sklearn.svm as s",
@@ -19,19 +20,51 @@ const LINEAR_SVC = [
 
 /** @returns {void} */
 function tableTwo() {
-  const rows = ["text", "text-ontology", "default"].map((model) => {
-    const scores = json("train", SED, "--model", model);
-    const measures = ["macro_f1", "macro_divergence_f1", "event_f1", "event_divergence_f1"];
-    return [`\`${model}\``, ...measures.map((measure) => (100 * scores[measure]).toFixed(2))];
-  });
-  const header = ["Model", "F1", "Div F1", "Event/No F1", "Event/No Div F1"];
-  printTable("Types: trained on SED 2013 alone, over its given folds", header, rows);
-  console.log(`\nscikit-learn's baseline:\n${referenceTool("linear_svc_baseline.py")}`);
+  const runs = [
+    ["text", "SED tags", SED],
+    ["text-ontology", "SED tags", SED],
+    ["visual", "Images", IMAGES],
+    ["visual-two-step", "Images", IMAGES],
+    ["composite", "Class-matched pairs", SED, IMAGES],
+    ["default", "SED tags", SED],
+    ["default", "Images", IMAGES],
+    ["default", "Class-matched pairs", SED, IMAGES],
+  ].map(([model, data, ...inputs]) => ({ name: `\`${model}\``, data, ...json("train", ...inputs, "--model", model) }));
+  const measures = ["macro_f1", "macro_divergence_f1", "event_f1", "event_divergence_f1"];
+  printTable(
+    "Types, in the form of the paper's table 2",
+    ["Model", "Data", "F1", "Div F1", "Event/No F1", "Event/No Div F1"],
+    runs.map((/** @type {any} */ run) => [
+      run.name,
+      run.data,
+      ...measures.map((measure) => (100 * (run.pairs?.scores ?? run)[measure]).toFixed(2)),
+    ]),
+  );
+  console.log(`\nscikit-learn's baseline on the SED tags:\n${referenceTool("linear_svc_baseline.py")}`);
+  /** @type {any[][]} */
+  const [onImages, onPairs] = ["Images", "Class-matched pairs"].map((data) => runs.filter((run) => run.data === data));
+  /** @type {{name: string, photos: number, macro_f1: number}[][]} */
+  const origins = onImages.map((run) => run.sources[0].origins);
+  printTable(
+    "Images: macro F1 by source, over the types that each has",
+    ["Source", "Photos", ...onImages.map((run) => run.name)],
+    origins[0].map(({ name, photos }, at) => [name, String(photos), ...origins.map((all) => all[at].macro_f1)]),
+  );
+  /** @type {[number, number][][]} */
+  const curves = onPairs.map((run) => run.pairs.curve);
+  printTable(
+    "Class-matched pairs: macro F1 by α, without offsets",
+    ["Model", ...curves[0].map(([alpha]) => String(alpha))],
+    curves.map((curve, at) => [onPairs[at].name, ...curve.map(([, f1]) => f1)]),
+  );
 }
 
 /** @returns {void} */
 function shipped() {
-  const recipe = readFileSync(join(ROOT, "www/models/default.recipe"), "utf8").trim().split(/\s+/);
+  const recipe = readFileSync(join(ROOT, "www/models/default.recipe"), "utf8")
+    .trim()
+    .split(/\s+/)
+    .filter((word) => word !== "images");
   /** @type {(...more: string[]) => (file: string) => any} */
   const train = (...more) => {
     const paths = [...more, ...recipe].map((word) => (word.startsWith("--") ? word : join(DATA, word)));

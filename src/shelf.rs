@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     classify::{
-        Shipped, TextModel,
+        Kind, Model,
         text::{FeatureSet, Featurizer, Ontology, Tagger},
+        visual::Lens,
     },
     collection::{PackedError, Towns},
 };
@@ -27,8 +28,19 @@ pub trait Shelf: Sized {
         open(self, "towns.bin", Towns::from_bytes)
     }
 
-    fn model(&self, shipped: Shipped) -> impl Future<Output = Result<TextModel, ShelfError>> {
-        async move { open(self, &format!("{}.model", shipped.name()), TextModel::from_bytes).await }
+    /// The default's half for pixels is a file of its own, so that it is fetched only for photos.
+    fn model(&self, kind: Kind, has_pictures: bool) -> impl Future<Output = Result<Model, ShelfError>> {
+        async move {
+            let mut model = open(self, &format!("{}.model", kind.name()), Model::from_bytes).await?;
+            if kind == Kind::Default && has_pictures {
+                model.pixels = open(self, "default-pixels.model", Model::from_bytes).await?.pixels;
+            }
+            Ok(model)
+        }
+    }
+
+    fn lens(&self, kind: Kind) -> impl Future<Output = Result<Lens, ShelfError>> {
+        open(self, if kind == Kind::Default { "projection.bin" } else { "codebook.bin" }, Lens::from_bytes)
     }
 
     fn featurizer(&self, set: FeatureSet) -> impl Future<Output = Result<Featurizer, ShelfError>> {
@@ -65,6 +77,19 @@ impl Shelf for BuiltIn {
                 }
             };
         }
-        among!("towns.bin", "default.model", "text.model", "text-ontology.model", "tagger.bin", "ontology.bin")
+        among!(
+            "towns.bin",
+            "default.model",
+            "text.model",
+            "text-ontology.model",
+            "default-pixels.model",
+            "visual.model",
+            "visual-two-step.model",
+            "composite.model",
+            "codebook.bin",
+            "projection.bin",
+            "tagger.bin",
+            "ontology.bin"
+        )
     }
 }

@@ -1,5 +1,7 @@
 //! From margins to an answer: a class, and the chance that it is right.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{collection::NON_EVENT, logistic};
@@ -12,6 +14,48 @@ const LARGEST_EVENT: usize = 50;
 pub struct Finding {
     pub class: u16,
     pub confidence: f32,
+    pub basis: Basis,
+}
+
+/// What margins come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Basis {
+    Text,
+    Pixels,
+    Both,
+}
+
+impl Basis {
+    pub fn name(self) -> &'static str {
+        ["text", "pixels", "text and pixels"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Decider {
+    /// In the margins of a photo that has text and pixels: the paper's α.
+    pub text_share: f32,
+    /// By [`Basis`].
+    pub rules: [Rules; 3],
+}
+
+impl Decider {
+    pub fn decide(&self, basis: Basis, margins: &mut [f32], photos: usize) -> Finding {
+        let rules = &self.rules[basis as usize];
+        rules.adjust(margins, photos);
+        let (class, clues) = rules.clues(margins);
+        let odds = if photos > 1 { &rules.event_odds } else { &rules.photo_odds };
+        Finding { class: class as u16, confidence: logistic::chance(logistic::log_odds(odds, &clues)), basis }
+    }
+}
+
+pub fn mix<'a>(text: Option<&'a [f32]>, pixels: Option<&'a [f32]>, text_share: f32) -> Option<(Basis, Cow<'a, [f32]>)> {
+    let mixed = |(text, pixels): (&f32, &f32)| text_share * text + (1.0 - text_share) * pixels;
+    match (text, pixels) {
+        (Some(text), Some(pixels)) => Some((Basis::Both, text.iter().zip(pixels).map(mixed).collect())),
+        (Some(text), None) => Some((Basis::Text, text.into())),
+        (None, pixels) => Some((Basis::Pixels, pixels?.into())),
+    }
 }
 
 /// The settings that are chosen on held-out margins.
@@ -64,27 +108,23 @@ impl Rules {
             ((margins[class] - runner_up).min(3.0), f32::from(u8::from(self.non_event == Some(class))));
         (class, [1.0, lead, margins[class].clamp(-2.0, 2.0), is_non_event, is_non_event * lead])
     }
-
-    pub fn decide(&self, margins: &mut [f32], photos: usize) -> Finding {
-        self.adjust(margins, photos);
-        let (class, clues) = self.clues(margins);
-        let odds = if photos > 1 { &self.event_odds } else { &self.photo_odds };
-        Finding { class: class as u16, confidence: logistic::chance(logistic::log_odds(odds, &clues)) }
-    }
 }
 
 /// The mean of some photos' margins, in which each user counts as the root of their photos. None if there are none.
-pub fn pooled<'a>(photos: impl Iterator<Item = (u32, &'a [f32])>) -> Option<Vec<f32>> {
+pub fn pooled<'a>(photos: impl Iterator<Item = (u32, (Basis, Cow<'a, [f32]>))>) -> Option<(Basis, Vec<f32>)> {
     let photos: Vec<_> = photos.collect();
     let mut users: Vec<u32> = photos.iter().map(|&(user, _)| user).collect();
     users.sort_unstable();
-    let (mut sums, mut total) = (vec![0.0; photos.first()?.1.len()], 0.0);
+    let (_, (first_basis, first)) = photos.first()?;
+    let basis = if photos.iter().all(|(_, (basis, _))| basis == first_basis) { *first_basis } else { Basis::Both };
+    let (mut sums, mut total) = (vec![0.0; first.len()], 0.0);
     for run in photos.chunk_by(|a, b| a.0 == b.0) {
         let own = users.partition_point(|&user| user <= run[0].0) - users.partition_point(|&user| user < run[0].0);
         let weight = 1.0 / (own as f32).sqrt();
-        run.iter()
-            .for_each(|(_, margins)| sums.iter_mut().zip(*margins).for_each(|(sum, margin)| *sum += weight * margin));
+        run.iter().for_each(|(_, (_, margins))| {
+            sums.iter_mut().zip(&**margins).for_each(|(sum, margin)| *sum += weight * margin)
+        });
         total += weight * run.len() as f32;
     }
-    Some(sums.into_iter().map(|sum| sum / total).collect())
+    Some((basis, sums.into_iter().map(|sum| sum / total).collect()))
 }

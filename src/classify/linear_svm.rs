@@ -48,12 +48,6 @@ pub struct Label {
 
 /// Features by classes, with the bias as a last feature.
 pub async fn solve(problem: &Problem<'_>, progress: &impl Progress) -> Result<Array2<f32>, Cancelled> {
-    let transposed = |rows: &Sparse, columns: usize| {
-        let cells = (0..)
-            .zip(rows.iter())
-            .flat_map(|(row, cells)| cells.iter().map(move |&(column, value)| (column, (row, value))));
-        Lists::grouped(columns, cells)
-    };
     let by_token = transposed(problem.examples, problem.tokens.len());
     let data = Data { problem, by_token, by_feature: transposed(problem.tokens, problem.feature_count) };
     let mut all = Array2::zeros((problem.feature_count + 1, problem.class_count));
@@ -63,6 +57,13 @@ pub async fn solve(problem: &Problem<'_>, progress: &impl Progress) -> Result<Ar
         }
     }
     Ok(all)
+}
+
+pub fn transposed(rows: &Sparse, columns: usize) -> Sparse {
+    let cells = (0..)
+        .zip(rows.iter())
+        .flat_map(|(row, cells)| cells.iter().map(move |&(column, value)| (column, (row, value))));
+    Lists::grouped(columns, cells)
 }
 
 struct Data<'a> {

@@ -44,6 +44,8 @@ pub struct Photo<'a> {
     /// Separated by [`TAG_BREAK`].
     pub tags: &'a str,
     pub album: &'a str,
+    /// The URL or the path of its picture.
+    pub address: &'a str,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -60,6 +62,7 @@ pub struct Collection {
     pub descriptions: Texts,
     pub tags: Texts,
     pub albums: Texts,
+    pub addresses: Strings,
     pub vocabulary: Vocabulary,
 }
 
@@ -79,6 +82,7 @@ impl Default for Collection {
             descriptions: Texts::prose(),
             tags: Texts::tags(),
             albums: Texts::prose(),
+            addresses: Strings::default(),
             vocabulary: Vocabulary::default(),
         }
     }
@@ -109,6 +113,7 @@ impl Collection {
             description: self.descriptions.text(photo),
             tags: self.tags.text(photo),
             album: self.albums.text(photo),
+            address: self.addresses.get(photo),
         }
     }
 
@@ -145,7 +150,7 @@ impl Collection {
     pub fn largest_text_bytes(&self) -> usize {
         let texts = [&self.titles, &self.descriptions, &self.tags, &self.albums].map(Texts::distinct);
         let interned = texts.into_iter().chain([&self.user_names, &self.vocabulary.words]);
-        interned.map(|column| column.strings().bytes()).fold(self.ids.bytes(), usize::max)
+        interned.map(|column| column.strings().bytes()).fold(self.ids.bytes().max(self.addresses.bytes()), usize::max)
     }
 
     pub fn push(&mut self, photo: &Photo) {
@@ -154,6 +159,7 @@ impl Collection {
         let moment = photo.taken.map_or_else(|| hash(photo.album.as_bytes(), 0), |time| time.wall as u64);
         self.keys.push(hash(photo.id.as_bytes(), hash(user.as_bytes(), moment)));
         self.ids.push(photo.id);
+        self.addresses.push(photo.address);
         self.users.push(match self.users.last() {
             Some(&last) if self.user_names.get(last) == user => last,
             _ => self.user_names.intern(user),
@@ -167,7 +173,7 @@ impl Collection {
         self.albums.push(photo.album, &mut self.vocabulary);
     }
 
-    /// Replaces everything about a photo that is not part of its key.
+    /// Replaces everything about a photo but its address and the parts of its key.
     pub fn describe(&mut self, photo: u32, details: &Photo) {
         self.uploaded[photo as usize] = details.uploaded;
         self.places[photo as usize] = details.place;
@@ -179,6 +185,7 @@ impl Collection {
 
     pub fn append(&mut self, other: &Collection) {
         self.ids.append(&other.ids);
+        self.addresses.append(&other.addresses);
         self.keys.extend(&other.keys);
         let new_user = self.user_names.absorb(&other.user_names);
         self.users.extend(other.users.iter().map(|&user| new_user[user as usize]));
@@ -220,8 +227,10 @@ impl Collection {
 
     /// Keeps these photos, in this order.
     pub fn keep(&mut self, photos: &[u32]) {
-        let all_ids = std::mem::take(&mut self.ids);
-        photos.iter().for_each(|&photo| self.ids.push(all_ids.get(photo)));
+        for column in [&mut self.ids, &mut self.addresses] {
+            let all = std::mem::take(column);
+            photos.iter().for_each(|&photo| column.push(all.get(photo)));
+        }
         keep(&mut self.keys, photos);
         keep(&mut self.users, photos);
         keep(&mut self.taken, photos);

@@ -30,18 +30,26 @@ impl Packing {
         [self.mark(), vec![self.version], miniz_oxide::deflate::compress_to_vec_zlib(&unpacked, 6)].concat()
     }
 
+    pub fn damaged(&self) -> PackedError {
+        PackedError::Damaged(self.name.to_owned())
+    }
+
+    /// This release's or an earlier one.
+    pub fn version_of(&self, bytes: &[u8]) -> Result<u8, PackedError> {
+        let after_mark =
+            bytes.strip_prefix(self.mark().as_slice()).ok_or_else(|| PackedError::OtherFormat(self.name.to_owned()))?;
+        match *after_mark.first().ok_or_else(|| self.damaged())? {
+            version if version > self.version => Err(PackedError::Newer(self.name.to_owned(), version)),
+            version => Ok(version),
+        }
+    }
+
     /// `is_sound` checks what the types alone cannot, such as that two lengths agree.
     pub fn unpack<T: DeserializeOwned>(&self, bytes: &[u8], is_sound: impl Fn(&T) -> bool) -> Result<T, PackedError> {
-        let name = || self.name.to_owned();
-        let after_mark = bytes.strip_prefix(self.mark().as_slice()).ok_or_else(|| PackedError::OtherFormat(name()))?;
-        let (&version, packed) = after_mark.split_first().ok_or_else(|| PackedError::Damaged(name()))?;
-        if version > self.version {
-            return Err(PackedError::Newer(name(), version));
-        }
-        let unpacked = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(packed, LARGEST_UNPACKED).ok();
-        unpacked
-            .and_then(|bytes| postcard::from_bytes(&bytes).ok())
-            .filter(is_sound)
-            .ok_or_else(|| PackedError::Damaged(name()))
+        self.version_of(bytes)?;
+        let unpacked =
+            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&bytes[self.mark().len() + 1..], LARGEST_UNPACKED)
+                .ok();
+        unpacked.and_then(|bytes| postcard::from_bytes(&bytes).ok()).filter(is_sound).ok_or_else(|| self.damaged())
     }
 }

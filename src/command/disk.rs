@@ -18,7 +18,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// SED XML, CSV or TSV: records, tags and labels, joined by photo id
+    /// Photos and videos, their sidecars, and SED XML, CSV or TSV of records, tags and labels
     #[arg(required = true, value_name = "FILE_OR_FOLDER")]
     pub paths: Vec<PathBuf>,
     /// How to read 01/02/2024 in a file that has no date that tells
@@ -40,19 +40,15 @@ pub async fn load(
     terminal: &Terminal,
 ) -> Result<Library, Failure> {
     check_outputs(paths, outputs)?;
-    let is_output = |path: &Path| outputs.iter().any(|output| is_same_file(path, output));
     let mut files = Vec::new();
     for path in paths {
-        let found = if path.is_dir() { files_under(path, terminal)? } else { vec![path.clone()] };
-        for path in found.iter().filter(|path| !is_output(path)) {
-            files.push(DiskFile::open(path)?);
-        }
+        if path.is_dir() { files.extend(files_under(path, outputs)?) } else { files.push(DiskFile::open(path)?) }
+    }
+    if files.is_empty() {
+        return Err(failure_in(&paths[0], Cause::NothingKnown));
     }
     let library = pipeline::import(&Library::default(), &files, date_order, terminal).await?;
     library.reports.iter().for_each(|report| terminal.report_on(report));
-    if library.photos.is_empty() {
-        return Err(failure_in(&paths[0], "the folder holds no .xml, .csv or .tsv file"));
-    }
     Ok(library)
 }
 
@@ -73,24 +69,27 @@ pub fn check_outputs(inputs: &[PathBuf], outputs: &[&Path]) -> Result<(), Failur
     Ok(())
 }
 
-fn files_under(folder: &Path, terminal: &Terminal) -> Result<Vec<PathBuf>, Failure> {
-    let is_visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
-    let (mut files, mut others) = (Vec::new(), 0);
-    for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
-        let path = entry.map_err(|error| failure_in(folder, error))?.into_path();
-        if path.is_file() && import::is_metadata_name(&path.to_string_lossy()) {
-            files.push(path);
-        } else if path.is_file() {
-            others += 1;
-        }
-    }
-    if others > 0 {
-        terminal.note(&format!(
-            "{}: left out {} not named .xml, .csv or .tsv",
-            folder.display(),
-            import::counted(others, "file")
-        ));
+fn files_under(folder: &Path, outputs: &[&Path]) -> Result<Vec<DiskFile>, Failure> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let is_output =
+            |output: &&Path| output.file_name() == Some(entry.file_name()) && is_same_file(entry.path(), output);
+        entry.depth() == 0
+            || !(import::paths::is_hidden(&entry.file_name().to_string_lossy()) || outputs.iter().any(is_output))
+    };
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+        // What cannot be opened is listed as unreadable, or as not read.
+        let path = match entry {
+            Ok(entry) if entry.path().is_dir() => continue,
+            Ok(entry) => entry.into_path(),
+            Err(error) => error
+                .path()
+                .filter(|_| error.depth() > 0)
+                .map(Path::to_owned)
+                .ok_or_else(|| failure_in(folder, error))?,
+        };
+        let size = path.metadata().map_or(0, |metadata| metadata.len());
+        files.push(DiskFile { name: path.display().to_string(), path, size, piped: None, is_from_a_folder: true });
     }
     Ok(files)
 }
@@ -102,6 +101,7 @@ pub struct DiskFile {
     size: u64,
     /// A pipe cannot be read twice or out of order, so it is held whole.
     piped: Option<Arc<[u8]>>,
+    is_from_a_folder: bool,
 }
 
 impl DiskFile {
@@ -110,7 +110,7 @@ impl DiskFile {
             let metadata = path.metadata()?;
             let piped: Option<Arc<[u8]>> = if metadata.is_file() { None } else { Some(std::fs::read(path)?.into()) };
             let size = piped.as_ref().map_or(metadata.len(), |bytes| bytes.len() as u64);
-            Ok(Self { path: path.to_owned(), name: path.display().to_string(), size, piped })
+            Ok(Self { path: path.to_owned(), name: path.display().to_string(), size, piped, is_from_a_folder: false })
         };
         open().map_err(|error: std::io::Error| failure_in(path, error))
     }
@@ -125,9 +125,16 @@ impl Source for DiskFile {
         self.size
     }
 
+    fn is_from_a_folder(&self) -> bool {
+        self.is_from_a_folder
+    }
+
     async fn read(&self, range: Range<u64>) -> Result<Vec<u8>, Cause> {
         if let Some(bytes) = &self.piped {
             return Ok(bytes[range.start as usize..range.end as usize].to_vec());
+        }
+        if range.is_empty() {
+            return Ok(Vec::new());
         }
         let read = || {
             let (mut file, mut bytes) = (File::open(&self.path)?, vec![0; (range.end - range.start) as usize]);

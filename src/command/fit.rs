@@ -6,7 +6,10 @@ use serde_json::json;
 
 use super::{disk, failure_in, output::Output, terminal::Terminal};
 use crate::{
-    classify::text::{Ontology, Tagger},
+    classify::{
+        Model,
+        text::{Ontology, Tagger},
+    },
     cluster::{
         Grain, UtImage,
         clues::{Clues, CommonWords, Terms},
@@ -39,6 +42,14 @@ pub enum Arguments {
         wordnet: PathBuf,
         #[arg(long)]
         out: PathBuf,
+    },
+    /// Learn the codebook of visual words, and the principal axes of the encoder's features
+    Lenses(super::fit_lenses::Arguments),
+    /// Move a model's half for pixels to a file of its own
+    Halves {
+        model: PathBuf,
+        #[arg(long)]
+        pixels_out: PathBuf,
     },
     /// Learn which words are common among photos at large
     Words {
@@ -73,6 +84,14 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
         Arguments::Ontology { wordnet, out } => {
             let (data, index) = (read(&wordnet.join("data.noun"))?, read(&wordnet.join("index.noun"))?);
             Output::to(Some(&out))?.write(&Ontology::pack(&data, &index, &BuiltIn.towns().await?))
+        }
+        Arguments::Lenses(arguments) => super::fit_lenses::run(arguments, terminal).await,
+        Arguments::Halves { model: path, pixels_out } => {
+            let mut text = Model::from_bytes(&std::fs::read(&path)?).map_err(|error| failure_in(&path, error))?;
+            let mut pixels = text.clone();
+            (text.pixels, pixels.text) = (None, None);
+            Output::to(Some(&pixels_out))?.write(&pixels.to_bytes())?;
+            Output::to(Some(&path))?.write(&text.to_bytes())
         }
         Arguments::Words { collections, out } => {
             let towns = BuiltIn.towns().await?;

@@ -1,7 +1,11 @@
 //! The native command.
 
+mod albums;
 mod disk;
+mod encoder;
+mod eyes;
 mod fit;
+mod fit_lenses;
 mod output;
 mod run;
 mod score;
@@ -17,7 +21,7 @@ use crate::{
     pipeline::Failure,
 };
 
-/// Turns photo metadata into events.
+/// Turns photos and their metadata into events.
 #[derive(Parser)]
 #[command(name = "eventshed", version)]
 enum Command {

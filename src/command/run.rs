@@ -3,19 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use super::{
+    albums::{self, Placing},
     disk::{self, Inputs},
+    eyes::{DiskEyes, EncoderFolder},
     failure_in,
     output::Output,
     terminal::Terminal,
 };
 use crate::{
-    classify::{Shipped, TextModel},
+    classify::{Kind, Model},
     cluster::{self, Grain, KNOBS, Method, Settings, Thresholds},
     collection::{Hours, Kilometres},
     import::counted,
-    pipeline::{Analysis, Failure},
+    pipeline::{Analysis, Failure, ModelChoice},
     score::Setting,
-    shelf::{BuiltIn, Shelf},
+    shelf::BuiltIn,
 };
 
 const PAPER: &str = "Thresholds of the paper's methods";
@@ -33,9 +35,18 @@ pub struct Arguments {
     method: Method,
     #[arg(long, help = KNOBS[0].help, value_name = "N", default_value_t = 0.0)]
     grain: f64,
-    /// `default`; `text` or `text-ontology`, the paper's runs 1 and 2; or a file made by `eventshed train`
+    /// `default`; the paper's `text`, `text-ontology`, `visual`, `visual-two-step` or `composite`; or a file made by
+    /// `eventshed train`
     #[arg(long, value_name = "NAME_OR_FILE", default_value = "default")]
     model: PathBuf,
+    #[command(flatten)]
+    encoder: EncoderFolder,
+    /// Put the photos' files into a dated, named folder for each event under this one. Nothing is overwritten
+    #[arg(long, value_name = "DIR")]
+    albums: Option<PathBuf>,
+    /// How the files get there
+    #[arg(long, value_enum, value_name = "WAY", default_value_t, requires = "albums")]
+    albums_by: Placing,
     #[arg(long, help = KNOBS[1].help, value_name = "HOURS", help_heading = PAPER, default_value_t = Thresholds::default().time_gap.0)]
     time_gap: f64,
     #[arg(long, help = KNOBS[2].help, value_name = "KM", help_heading = PAPER, default_value_t = Thresholds::default().distance.0)]
@@ -64,9 +75,19 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
     let settings = arguments.settings();
     settings.check()?;
     disk::check_outputs(std::slice::from_ref(&arguments.model), arguments.out.as_deref().as_slice())?;
-    let model = load_model(&arguments.model).await?;
-    let library = arguments.inputs.load(arguments.out.as_deref().as_slice(), terminal).await?;
+    let model = choose_model(&arguments.model)?;
+    let outputs: Vec<&Path> = arguments.out.iter().chain(&arguments.albums).map(PathBuf::as_path).collect();
+    let library = arguments.inputs.load(&outputs, terminal).await?;
+    if let Some(folder) = arguments.albums.as_deref().filter(|_| library.pictures.is_empty()) {
+        return Err(failure_in(folder, "albums need the photos' files, and none are among the inputs"));
+    }
     let analysis = Analysis::new(library, settings, terminal).await?.with_types(&model, &BuiltIn, terminal).await?;
+    let analysis =
+        analysis.with_pixels(usize::MAX, &BuiltIn, &DiskEyes::new(&arguments.encoder, terminal), terminal).await?;
+    analysis.remark_on_types().iter().for_each(|remark| terminal.note(remark));
+    for (picture, cause) in analysis.undecodable_pictures() {
+        terminal.note(&format!("{}: kept without its pixels: {cause}", picture.path.escape_debug()));
+    }
     if arguments.out.is_none() {
         terminal.clear();
     }
@@ -77,6 +98,16 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
         counted(analysis.photos().len(), "photo"),
         counted(analysis.events.list.len(), "event")
     ));
+    if let Some(folder) = &arguments.albums {
+        let albums = analysis.albums(0..analysis.events.list.len() as u32);
+        let placed = albums::write(&albums, folder, arguments.albums_by, terminal).await?;
+        terminal.note(&format!(
+            "{}: {} in {}",
+            folder.display(),
+            counted(placed, "new file"),
+            counted(albums.len(), "album")
+        ));
+    }
     if analysis.events.reached_cap {
         terminal.note(cluster::CAP_NOTICE);
     }
@@ -88,15 +119,16 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
     Ok(())
 }
 
-async fn load_model(name: &Path) -> Result<TextModel, Failure> {
-    if let Some(shipped) = Shipped::ALL.into_iter().find(|shipped| name.as_os_str() == shipped.name()) {
-        return Ok(BuiltIn.model(shipped).await?);
+fn choose_model(name: &Path) -> Result<ModelChoice, Failure> {
+    if let Some(kind) = Kind::ALL.into_iter().find(|kind| name.as_os_str() == kind.name()) {
+        return Ok(ModelChoice::Shipped(kind));
     }
     let unknown = |error| {
         failure_in(
             name,
-            format!("it is not one of {}, nor a model file: {error}", Shipped::ALL.map(Shipped::name).join(", ")),
+            format!("it is not one of {}, nor a model file: {error}", Kind::ALL.map(Kind::name).join(", ")),
         )
     };
-    TextModel::from_bytes(&std::fs::read(name).map_err(unknown)?).map_err(|error| failure_in(name, error))
+    let model = Model::from_bytes(&std::fs::read(name).map_err(unknown)?).map_err(|error| failure_in(name, error))?;
+    Ok(ModelChoice::Own(model.into()))
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{disk::DiskFile, failure_in, output::Output, terminal::Terminal};
 use crate::{
-    classify::Shipped,
+    classify::Kind,
     import::{self, Contents, DateOrder, FileKind, counted},
     pipeline::Failure,
     score::{Scores, Setting, TRAINED_ON_TRUTH, TypeScores},
@@ -45,7 +45,8 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
         .map_err(|error| failure_in(&arguments.submission, error))?;
     // Out-of-fold predictions have a fold, and come from models that did not see their photo.
     if scores.types.is_some() && submission.labels.folds.is_blank() {
-        scores.trained_on_truth = BuiltIn.model(Shipped::default()).await?.trained_on.covers(&truth.labels);
+        // The other shipped models learned from parts of the default's data.
+        scores.trained_on_truth = BuiltIn.model(Kind::Default, false).await?.trained_on.covers(&truth.labels);
     }
     terminal.clear();
     Output::to(None)?

@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
-    import::FileReport,
+    import::{Example, FileReport},
     progress::{Cancelled, Progress, Stage},
 };
 
@@ -31,11 +31,23 @@ impl Terminal {
         self.note(&format!("{}: {}", file.name, file.summary()));
         file.remarks().iter().for_each(|remark| self.note(&format!("  {remark}")));
         for note in file.notes.all() {
-            let lines: Vec<String> =
-                note.examples.iter().take(LINES_LISTED).map(|example| example.line.to_string()).collect();
-            let (plural, more) =
-                (if note.count > 1 { "s" } else { "" }, if note.count > lines.len() { ", …" } else { "" });
-            self.note(&format!("  {} (line{plural} {}{more})", note.summary(), lines.join(", ")));
+            let examples = &note.examples[..note.examples.len().min(LINES_LISTED)];
+            let more = if note.count > examples.len() { ", …" } else { "" };
+            let place = |example: &Example| {
+                if note.is_about_files() { example.value.clone() } else { example.line.to_string() }
+            };
+            let lines = if note.is_about_files() {
+                ""
+            } else if note.count > 1 {
+                "lines "
+            } else {
+                "line "
+            };
+            self.note(&format!(
+                "  {} ({lines}{}{more})",
+                note.summary(),
+                examples.iter().map(place).collect::<Vec<_>>().join(", ")
+            ));
         }
     }
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::{
     disk::{self, DiskFile, Inputs},
+    eyes::{DiskEyes, EncoderFolder},
     failure_in,
     output::Output,
     score,
@@ -13,16 +14,16 @@ use super::{
 };
 use crate::{
     classify::{
-        text::FeatureSet,
-        train::{Examples, Report, Training},
+        Kind,
+        train::{CLASS_MATCHED, Examples, PairReport, Report, SourceReport, Training},
     },
     collection::NON_EVENT,
     export,
     import::{self, Library},
-    pipeline::Failure,
+    pipeline::{self, Failure},
     progress::Progress,
     score::Scores,
-    shelf::{BuiltIn, Shelf},
+    shelf::BuiltIn,
 };
 
 #[derive(clap::Args)]
@@ -31,7 +32,12 @@ pub struct Arguments {
     inputs: Inputs,
     /// The kind of model
     #[arg(long, value_enum, default_value_t, value_name = "NAME")]
-    model: FeatureSet,
+    model: Kind,
+    /// For `composite`: the weight of the text kernel, from 0 to 1
+    #[arg(long, value_name = "A", default_value_t = 0.5)]
+    alpha: f32,
+    #[command(flatten)]
+    encoder: EncoderFolder,
     /// A table of id and fold. Without one, there are five folds by user
     #[arg(long, value_name = "FILE")]
     folds: Option<PathBuf>,
@@ -78,11 +84,16 @@ pub async fn run(mut arguments: Arguments, terminal: &Terminal) -> Result<(), Fa
     }
     let weight_of =
         |name: &str| arguments.weight.iter().find(|(path, _)| is_same(path, name)).map_or(1.0, |&(_, weight)| weight);
-    let examples = Examples::of(&library, weight_of).map_err(|error| failure_in(&arguments.inputs.paths[0], error))?;
-    let featurizer = BuiltIn.featurizer(arguments.model).await?;
-    let training = Training::new(&examples, &featurizer, terminal).await?;
+    let examples = Examples::of(&library, arguments.model, weight_of)
+        .map_err(|error| failure_in(&arguments.inputs.paths[0], error))?;
+    let eyes = DiskEyes::new(&arguments.encoder, terminal);
+    let materials =
+        pipeline::materials(&library, &examples, (arguments.model, arguments.alpha), &BuiltIn, &eyes, terminal).await?;
+    let training = Training::new::<Failure>(&examples, &materials, terminal).await?;
     if let Some(path) = &arguments.features_out {
-        return Output::to(Some(path))?.write(training.to_libsvm().as_bytes());
+        let features =
+            training.to_libsvm().ok_or_else(|| failure_in(path, "only a linear model over text has such features"))?;
+        return Output::to(Some(path))?.write(features.as_bytes());
     }
     let report = training.cross_validate(&terminal.part(0.0, 0.9)).await?;
     if let Some(path) = &arguments.out {
@@ -93,7 +104,7 @@ pub async fn run(mut arguments: Arguments, terminal: &Terminal) -> Result<(), Fa
         Output::to(Some(path))?.write(&export::predictions(&library.photos, &report))?;
     }
     terminal.clear();
-    Output::to(None)?.write(describe(&report, library.photos.len(), arguments.json).as_bytes())
+    Output::to(None)?.write(describe(&report, library.photos.len() - examples.list.len(), arguments.json).as_bytes())
 }
 
 async fn load(arguments: &Arguments, terminal: &Terminal) -> Result<Library, Failure> {
@@ -114,29 +125,47 @@ async fn load(arguments: &Arguments, terminal: &Terminal) -> Result<Library, Fai
     Ok(library)
 }
 
-fn describe(report: &Report, photos: usize, as_json: bool) -> String {
+fn describe(report: &Report, photos_without_truth: usize, as_json: bool) -> String {
     let photos_scored = report.predictions.len();
-    let scores = Scores {
-        photos_scored,
-        photos_without_truth: photos - photos_scored,
-        events: None,
-        types: report.scores(),
-        trained_on_truth: false,
-    };
+    let scores =
+        Scores { photos_scored, photos_without_truth, events: None, types: report.scores(), trained_on_truth: false };
     if as_json {
         let mut all = score::to_json(&scores);
-        let source = |of: &crate::classify::train::SourceReport| {
+        let source = |of: &SourceReport| {
             let mut source = json!(of);
             (source["photos"], source["events"]) =
                 (score::types_to_json(&of.photos), of.events.as_ref().map(score::types_to_json).into());
             source
         };
         (all["folds"], all["sources"]) = (json!(report.folds), report.sources.iter().map(source).collect());
+        if let Some(pairs) = &report.pairs {
+            all["pairs"] = json!(pairs);
+            all["pairs"]["scores"] = pairs.scores.as_ref().map(score::types_to_json).into();
+        }
         return format!("{all:#}\n");
     }
     let by_source = report.sources.iter().filter(|of| report.sources.len() > 1 || of.events.is_some()).map(|of| {
         let events = of.events.as_ref().map(|events| format!(", {:.3} by event", events.macro_f1)).unwrap_or_default();
         format!("{}: macro F1 {:.3} by photo{events}\n", of.name, of.photos.macro_f1)
     });
-    format!("Cross-validated in {}\n{}\n{}", report.folds, score::to_text(&scores), by_source.collect::<String>())
+    let by_origin = report.sources.iter().flat_map(|of| &of.origins).map(|of| {
+        format!(
+            "source {}: {} photos, {:.3} right, macro F1 {:.3}\n",
+            of.name.escape_debug(),
+            of.photos,
+            of.accuracy,
+            of.macro_f1
+        )
+    });
+    let details: String = by_source.chain(by_origin).chain(report.pairs.as_ref().map(describe_pairs)).collect();
+    format!("Cross-validated in {}\n{}\n{details}", report.folds, score::to_text(&scores))
+}
+
+fn describe_pairs(pairs: &PairReport) -> String {
+    let curve: String = pairs.curve.iter().map(|(alpha, f1)| format!("  α = {alpha:<5} {f1:.3}\n")).collect();
+    let caution = if pairs.are_class_matched { CLASS_MATCHED } else { "" };
+    format!(
+        "\nMacro F1 on {} pairs, from pixels alone to text alone; the model has α = {}\n{curve}{caution}\n",
+        pairs.pairs, pairs.alpha
+    )
 }

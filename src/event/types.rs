@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Events;
 use crate::{
-    classify::{Finding, Margins},
+    classify::{Basis, Finding, Margins},
     collection::Collection,
 };
 
@@ -49,23 +49,33 @@ impl Types {
 
 impl<'a> Typer<'a> {
     fn named(&self, finding: Option<Finding>) -> (&'a str, Option<f32>) {
-        finding.map_or(("", None), |found| (&self.margins.classes[usize::from(found.class)], Some(found.confidence)))
+        finding
+            .map_or(("", None), |found| (&self.margins.model.classes[usize::from(found.class)], Some(found.confidence)))
     }
 
-    /// The type and its confidence; empty if unknown. A photo without usable text has its event's.
+    /// The type and its confidence; empty if unknown. A photo with neither usable text nor pixels has its event's.
     pub fn of_photo(&self, photo: u32) -> (&'a str, Option<f32>) {
         self.named(self.of_photo[photo as usize].or(self.of_event[self.events.of_photo[photo as usize] as usize]))
     }
 
-    /// The type and its confidence; empty if none of its photos has usable text.
+    /// The type and its confidence; empty if none of its photos has usable text or pixels.
     pub fn of_event(&self, event: u32) -> (&'a str, Option<f32>) {
         self.named(self.of_event[event as usize])
     }
 
+    /// None where the photo has only its event's type.
+    pub fn basis_of_photo(&self, photo: u32) -> Option<Basis> {
+        Some(self.of_photo[photo as usize]?.basis)
+    }
+
+    pub fn basis_of_event(&self, event: u32) -> Option<Basis> {
+        Some(self.of_event[event as usize]?.basis)
+    }
+
     pub fn deciding_words(&self, event: u32) -> Vec<&'a str> {
-        let words = |found: Finding| {
-            self.margins.deciding_words(self.photos, self.events.members.get(event), found.class.into())
+        let Some((found, text)) = self.of_event[event as usize].zip(self.margins.text.as_deref()) else {
+            return Vec::new();
         };
-        self.of_event[event as usize].map(words).unwrap_or_default()
+        text.deciding_words(self.photos, self.events.members.get(event), found.class.into())
     }
 }

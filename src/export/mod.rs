@@ -1,10 +1,14 @@
 //! Tables and figures for other programs.
 
+mod albums;
+mod archive;
 mod chart;
 mod csv_writer;
 mod predictions;
 mod result_table;
 
+pub use albums::{Album, albums, numbered};
+pub use archive::{ArchivePart, archive};
 pub use chart::score_curve;
 pub use csv_writer::CsvWriter;
 pub use predictions::predictions;

@@ -6,16 +6,18 @@ use super::CsvWriter;
 use crate::{
     collection::{Lists, Time},
     event::{Namer, Typer},
+    import::Pictures,
     progress::{Cancelled, Progress, Stage},
 };
 
-const HEADER: &str = "id,user,taken,lat,lon,event,event_name,event_type,photo_type,event_start,event_end,town,keywords,notability,series,series_name,event_type_confidence,event_type_words,photo_type_confidence,date_flag";
+const HEADER: &str = "id,user,taken,lat,lon,event,event_name,event_type,photo_type,event_start,event_end,town,keywords,notability,series,series_name,event_type_confidence,event_type_words,photo_type_confidence,date_flag,photo_type_from,path";
 const ROWS_A_CHUNK: usize = 4096;
 
 /// In chunks, so that the file need never be in memory twice.
 pub async fn write_result<Error: From<Cancelled>>(
     namer: Namer<'_>,
     types: Typer<'_>,
+    pictures: &Pictures,
     mut write: impl FnMut(&[u8]) -> Result<(), Error>,
     progress: &impl Progress,
 ) -> Result<(), Error> {
@@ -51,7 +53,13 @@ pub async fn write_result<Error: From<Cancelled>>(
             writer.value(place.map(|place| place.lat)).value(place.map(|place| place.lon));
             let (photo_type, confidence) = types.of_photo(photo);
             writer.cells(cells.get(2 * event)).text(photo_type).cells(cells.get(2 * event + 1)).hundredths(confidence);
-            writer.text(events.doubts[row].map_or("", |doubt| doubt.code())).end_row();
+            writer.text(events.doubts[row].map_or("", |doubt| doubt.code()));
+            writer.text(
+                types
+                    .basis_of_photo(photo)
+                    .map_or(if photo_type.is_empty() { "" } else { "event" }, |basis| basis.name()),
+            );
+            writer.text(pictures.of(photo).map_or("", |picture| &picture.path)).end_row();
         }
         write(&writer.take())?;
     }

@@ -22,9 +22,13 @@ pub enum Column {
     /// One tag a row.
     Tag,
     Album,
+    /// Where its picture is.
+    Address,
     Event,
     EventType,
     PhotoType,
+    /// Where a labelled photo comes from; each gets a score of its own.
+    Origin,
     Fold,
 }
 
@@ -63,9 +67,11 @@ const NAMES: [(Column, &str); COLUMN_COUNT] = [
     (Column::Tags, "tags keywords usertags hashtags motscles etiquetas schlagworter"),
     (Column::Tag, "tag keyword hashtag"),
     (Column::Album, "album albumname albumtitle folder directory photoset"),
+    (Column::Address, "urlpic photourl imageurl pictureurl urlo urll urlz urlm downloadurl path filepath url"),
     (Column::Event, "event eventid cluster clusterid"),
     (Column::EventType, "eventtype type class label category"),
     (Column::PhotoType, "phototype"),
+    (Column::Origin, "source dataset"),
     (Column::Fold, "fold"),
 ];
 
@@ -95,6 +101,25 @@ impl Column {
                 columns[cell] = Some(if alone { Self::Taken } else { column });
             }
         }
+        let cell_of = |columns: &[Option<Self>], wanted: Self| columns.iter().position(|&own| own == Some(wanted));
+        match (cell_of(&columns, Self::Id), cell_of(&columns, Self::Address)) {
+            // Beside an id, a file's name says where the picture is.
+            (Some(_), None) => {
+                let names_a_file = |cell: &usize| {
+                    columns[*cell].is_none() && run_together(names[*cell]).contains("file") && ranked[*cell].is_some()
+                };
+                (0..names.len()).rfind(names_a_file).into_iter().for_each(|cell| columns[cell] = Some(Self::Address));
+            }
+            // Labels need something to be joined by.
+            (None, Some(cell)) if !columns.iter().flatten().any(|own| own.makes_a_record()) => {
+                columns[cell] = Some(Self::Id)
+            }
+            _ => {}
+        }
+        if !columns.iter().flatten().any(|own| own.is_label()) {
+            cell_of(&columns, Self::Origin).into_iter().for_each(|cell| columns[cell] = None);
+        }
+
         columns
     }
 

@@ -143,6 +143,10 @@ fn zone(text: &str) -> Option<Zone> {
     }
 }
 
+/// None unless the text is a date in any order of day and month.
+pub fn certain(text: &str) -> Option<Time> {
+    if let Reading::Certain(time) = read(text) { Some(time) } else { None }
+}
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -19,6 +19,10 @@ pub enum Cause {
     UnknownLayout(String),
     #[error("a table of {0} needs an id column to be joined with photos")]
     NoIdColumn(String),
+    #[error("this is not a photo or a video, or it is damaged")]
+    NotMedia,
+    #[error("nothing here is a photo, a video, or metadata named .xml, .csv or .tsv")]
+    NothingKnown,
     #[error("the file holds no photos")]
     NoRows,
     #[error("no row could be used; the first has this fault: {0}")]
@@ -53,6 +57,10 @@ pub struct ImportError {
 }
 
 impl Cause {
+    pub(super) fn means_another_kind_of_file(&self) -> bool {
+        matches!(self, Self::Empty | Self::NotText | Self::UnknownLayout(_) | Self::NoRows)
+    }
+
     pub fn in_file(self, file: &str, line: Option<u64>) -> ImportError {
         ImportError { file: file.to_owned(), line, cause: self }
     }
@@ -67,11 +75,12 @@ impl fmt::Display for ImportError {
     }
 }
 
+pub(super) const EXCERPT_LENGTH: usize = 60;
+
 /// Enough of a user's text to recognise it in a message, without characters that a terminal would obey.
 pub(super) fn excerpt(text: &str) -> String {
-    const LENGTH: usize = 60;
     let mut letters = text.trim().chars().map(|letter| if letter.is_control() { ' ' } else { letter });
-    let mut short: String = letters.by_ref().take(LENGTH).collect();
+    let mut short: String = letters.by_ref().take(EXCERPT_LENGTH).collect();
     short.extend(letters.next().map(|_| '…'));
     short
 }

@@ -3,7 +3,7 @@
 use futures::{StreamExt, stream};
 
 use super::{
-    Cause, DateOrder, FileKind, FileReport, ImportError, Job, Labels, Layout, NoteKind, Piece, Source,
+    Cause, DateOrder, FileKind, FileReport, ImportError, Job, Labels, Layout, NoteKind, Picture, Piece, Source,
     columns::Column,
     grouped_digits,
     layout::Head,
@@ -25,6 +25,38 @@ pub struct Contents {
     pub labels: Labels,
     /// The line on which each photo or label starts.
     pub row_lines: Vec<u64>,
+    /// For [`FileKind::Pictures`], the file of each photo.
+    pub pictures: Vec<Picture>,
+}
+
+impl Contents {
+    /// For many small files that are reported as one.
+    pub(super) fn gathering(name: &str, kind: FileKind) -> Self {
+        let report = FileReport {
+            name: name.to_owned(),
+            kind,
+            rows: 0,
+            ignored_columns: Vec::new(),
+            lacks_times: false,
+            notes: Default::default(),
+        };
+        Self {
+            report,
+            photos: Collection::default(),
+            labels: Labels::default(),
+            row_lines: Vec::new(),
+            pictures: Vec::new(),
+        }
+    }
+
+    pub(super) fn count_row(&mut self) {
+        self.report.rows += 1;
+        self.row_lines.push(0);
+    }
+
+    pub(super) fn leave_out(&mut self, why: NoteKind, path: &str) {
+        self.report.notes.add_file(why, path);
+    }
 }
 
 /// `date_order` is for a file whose own dates do not show it.
@@ -154,5 +186,5 @@ fn finish(name: &str, layout: &Layout, whole: Piece) -> Result<Contents, ImportE
         lacks_times: layout.kind() == FileKind::Records && !layout.has(Column::Taken) && !layout.has(Column::Uploaded),
         notes,
     };
-    Ok(Contents { report, photos, labels, row_lines })
+    Ok(Contents { report, photos, labels, row_lines, pictures: Vec::new() })
 }

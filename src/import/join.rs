@@ -2,6 +2,7 @@
 
 use hashbrown::{HashMap, HashSet, hash_map::Entry};
 
+use super::Pictures;
 use crate::collection::{Collection, Interner, Lists, Photo, TAG_BREAK};
 
 /// Merges records with the same key into the first of them, and gives the rows that went.
@@ -28,25 +29,40 @@ pub fn merge_repeats(photos: &mut Collection) -> Vec<u32> {
     repeats.into_iter().map(|(_, repeat)| repeat).collect()
 }
 
-pub fn shares_an_id(photos: &Collection, side: &Collection) -> bool {
+pub fn shares_an_id(photos: &Collection, pictures: &Pictures, side: &Collection) -> bool {
     let ids: HashSet<&str> = side.ids.iter().collect();
-    photos.ids.iter().any(|id| ids.contains(id))
+    photos.all().flat_map(|photo| pictures.names(photos, photo)).any(|name| ids.contains(name))
 }
 
-/// Adds the text of `side` to every photo with the same id, and gives the rows that match no photo.
-pub fn add_text(photos: &mut Collection, side: &Collection) -> Vec<u32> {
+/// Adds the text of `side` to every photo that it names, and gives the rows that match no photo.
+pub fn add_text(photos: &mut Collection, pictures: &Pictures, side: &Collection) -> Vec<u32> {
     let mut ids = Interner::default();
     let id_of_row: Vec<u32> = side.ids.iter().map(|id| ids.intern(id)).collect();
     let rows_of_id = Lists::grouped(ids.count(), id_of_row.iter().copied().zip(0..));
     let mut is_matched = vec![false; ids.count()];
     for photo in photos.all() {
-        if let Some(id) = ids.find(photos.ids.get(photo)) {
+        let id = pictures.names(photos, photo).find_map(|name| ids.find(name));
+        if let Some(id) = id {
             is_matched[id as usize] = true;
             let rows = rows_of_id.get(id).iter().map(|&row| side.photo(row));
             Details::of(photos.photo(photo), rows).write(photos, photo);
         }
     }
     side.all().filter(|&row| !is_matched[id_of_row[row as usize] as usize]).collect()
+}
+
+/// Takes from a photo's file only what its record lacks.
+pub fn fill_gaps(photos: &mut Collection, photo: u32, file: &Photo) {
+    let record = photos.photo(photo);
+    let texts = [
+        (record.title, file.title),
+        (record.description, file.description),
+        (record.tags, file.tags),
+        (record.album, ""),
+    ]
+    .map(|(recorded, own)| if recorded.is_empty() { own } else { recorded }.to_owned());
+    let filled = Photo { uploaded: record.uploaded, place: record.place.or(file.place), ..Photo::default() };
+    Details { photo: filled, texts }.write(photos, photo);
 }
 
 /// What several rows say of one photo, whatever their order: all their tags, and the fullest of each other field.

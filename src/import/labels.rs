@@ -54,6 +54,7 @@ pub struct Labels {
     pub events: LabelColumn,
     pub event_types: LabelColumn,
     pub photo_types: LabelColumn,
+    pub origins: LabelColumn,
     pub folds: LabelColumn,
     /// Two columns and no header: which is the photo is not yet known.
     pub(super) unnamed_pair: bool,
@@ -68,6 +69,7 @@ impl Labels {
             events: filled(""),
             event_types,
             photo_types: filled(""),
+            origins: filled(""),
             folds: filled(""),
             unnamed_pair: false,
         }
@@ -85,6 +87,11 @@ impl Labels {
         !self.events.is_blank() || !self.types().is_blank()
     }
 
+    /// Only a result of our own has a `photo_type` column.
+    pub fn is_our_result(&self) -> bool {
+        !self.photo_types.is_blank()
+    }
+
     /// Each photo's own type where the file has one, and else its event's.
     pub fn types(&self) -> &LabelColumn {
         if self.photo_types.is_blank() { &self.event_types } else { &self.photo_types }
@@ -95,6 +102,7 @@ impl Labels {
         self.events.append(&other.events);
         self.event_types.append(&other.event_types);
         self.photo_types.append(&other.photo_types);
+        self.origins.append(&other.origins);
         self.folds.append(&other.folds);
     }
 
@@ -136,10 +144,10 @@ impl Labels {
         first_rows
     }
 
-    /// The row that labels each of `ids`.
-    pub fn rows_of<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Vec<Option<u32>> {
+    /// The row that labels each photo, under the first of its names that any row has.
+    pub fn rows_of<'a>(&self, names: impl Iterator<Item = impl IntoIterator<Item = &'a str>>) -> Vec<Option<u32>> {
         let first_rows = self.first_rows();
-        ids.map(|id| first_rows[self.ids.names.find(id)? as usize]).collect()
+        names.map(|names| names.into_iter().find_map(|name| first_rows[self.ids.names.find(name)? as usize])).collect()
     }
 
     /// Rows that give a photo another label than an earlier row did.

@@ -93,7 +93,8 @@ impl Layout {
         match (self.has_any(Column::makes_a_record), self.has_any(Column::is_text), self.has(Column::Id)) {
             (true, _, _) | (false, true, false) => FileKind::Records,
             (false, true, true) => FileKind::Text,
-            (false, false, _) => FileKind::Labels,
+            (false, false, _) if self.has_any(Column::is_label) => FileKind::Labels,
+            (false, false, _) => FileKind::Records,
         }
     }
 

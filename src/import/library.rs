@@ -5,8 +5,8 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::{
-    Cause, Contents, FileKind, FileReport, ImportError, Labels, NoteKind, Role, error::excerpt, file::check_limits,
-    join,
+    Cause, Contents, FileKind, FileReport, ImportError, Labels, NoteKind, Picture, Pictures, Role, error::excerpt,
+    file::check_limits, join,
 };
 use crate::collection::{Collection, Interner, Photo};
 
@@ -27,11 +27,14 @@ pub struct LabelFile {
 #[derive(Clone, Debug, Default)]
 pub struct Library {
     pub photos: Rc<Collection>,
+    pub pictures: Rc<Pictures>,
     pub label_files: Vec<LabelFile>,
     pub reports: Vec<FileReport>,
     /// Kept with the number of its report, to be joined with records that arrive later.
     text_files: Vec<(usize, Rc<Contents>)>,
-    /// Photos after these come from text files that belong to no record.
+    /// Likewise.
+    picture_files: Vec<(usize, Rc<Contents>)>,
+    /// Photos after these come from pictures and text files that belong to no record.
     record_count: usize,
 }
 
@@ -40,15 +43,15 @@ impl Library {
     pub fn with(&self, mut files: Vec<Contents>) -> Result<Self, ImportError> {
         let mut next = self.clone();
         // A result of our own repeats the photos that it is about. Beside those, it is only labels.
-        let is_result = |file: &Contents| !file.labels.photo_types.is_blank();
-        if !self.photos.is_empty() || files.iter().any(|file| file.report.kind != FileKind::Labels && !is_result(file))
-        {
+        let has_photos = |file: &Contents| !matches!(file.report.kind, FileKind::Labels | FileKind::LeftOut);
+        let is_result = |file: &Contents| file.labels.is_our_result();
+        if !self.photos.is_empty() || files.iter().any(|file| has_photos(file) && !is_result(file)) {
             files
                 .iter_mut()
                 .filter(|file| is_result(file) && !file.labels.events.is_blank())
                 .for_each(|file| file.report.kind = FileKind::Labels);
         }
-        let brings_photos = files.iter().any(|file| file.report.kind != FileKind::Labels);
+        let brings_photos = files.iter().any(has_photos);
         let mut records = Vec::new();
         for mut file in files {
             let report = next.reports.len();
@@ -68,7 +71,8 @@ impl Library {
             match file.report.kind {
                 FileKind::Records => records.push((report, file)),
                 FileKind::Text => next.text_files.push((report, Rc::new(file))),
-                FileKind::Labels => {}
+                FileKind::Pictures => next.picture_files.push((report, Rc::new(file))),
+                FileKind::Labels | FileKind::LeftOut => {}
             }
         }
         if brings_photos {
@@ -119,15 +123,31 @@ impl Library {
             );
         }
         self.record_count = photos.len();
+        self.join_pictures(&mut photos);
         self.join_text(&mut photos)?;
         self.photos = Rc::new(photos);
         Ok(())
     }
 
+    fn join_pictures(&mut self, photos: &mut Collection) {
+        let (mut own, mut files, mut report_of_file) = (Collection::default(), Vec::<Picture>::new(), Vec::new());
+        for (report, batch) in &self.picture_files {
+            own.append(&batch.photos);
+            files.extend_from_slice(&batch.pictures);
+            report_of_file.resize(files.len(), *report);
+            self.reports[*report].notes.remove(NoteKind::RepeatedFile);
+        }
+        let (pictures, repeats) = Pictures::join(photos, &own, &files);
+        for file in repeats.into_iter().map(|file| file as usize) {
+            self.reports[report_of_file[file]].notes.add_file(NoteKind::RepeatedFile, &files[file].path);
+        }
+        self.pictures = Rc::new(pictures);
+    }
+
     fn join_text(&mut self, photos: &mut Collection) -> Result<(), ImportError> {
         let mut own_ids = Interner::default();
         for (_, file) in &self.text_files {
-            if join::shares_an_id(photos, &file.photos) {
+            if join::shares_an_id(photos, &self.pictures, &file.photos) {
                 continue;
             }
             // Tags alone are surely meant for the records at hand; titles can be a collection of their own.
@@ -140,7 +160,7 @@ impl Library {
         for (report, file) in &self.text_files {
             let notes = &mut self.reports[*report].notes;
             notes.remove(NoteKind::UnknownPhoto);
-            for row in join::add_text(photos, &file.photos) {
+            for row in join::add_text(photos, &self.pictures, &file.photos) {
                 notes.add(NoteKind::UnknownPhoto, file.row_lines[row as usize], file.photos.ids.get(row));
             }
         }
@@ -157,7 +177,7 @@ impl Library {
             }
             file.row_of_photo = match &file.own_photos {
                 Some(rows) => self.photos.keys.iter().map(|key| rows.get(key).copied()).collect(),
-                None => file.labels.rows_of(self.photos.ids.iter()),
+                None => file.labels.rows_of(self.photos.all().map(|photo| self.pictures.names(&self.photos, photo))),
             };
             if file.row_of_photo.iter().all(Option::is_none) {
                 return Err(Cause::NoMatchingIds(excerpt(file.labels.ids.get(0))).in_file(&file.name, None));
@@ -179,10 +199,9 @@ impl Library {
             let name = self.label_files[at].name.to_lowercase();
             name.contains("truth") || name.contains("gold")
         });
-        let only = new.first().filter(|&&at| {
-            // A `photo_type` column marks a result of our own.
-            came_with_photos && new.len() == 1 && self.label_files[at].labels.photo_types.is_blank()
-        });
+        let only = new
+            .first()
+            .filter(|&&at| came_with_photos && new.len() == 1 && !self.label_files[at].labels.is_our_result());
         if let Some(&chosen) = named.or(only).filter(|_| self.truth().is_none()) {
             self.set_role(chosen, Role::Truth);
         }

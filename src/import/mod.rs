@@ -3,6 +3,7 @@
 //! A file's head gives its [`Layout`]. The rest is read as pieces, side by side, which [`read_file`] puts together.
 //! A [`Library`] joins the files.
 
+mod batch;
 mod columns;
 mod dates;
 mod error;
@@ -12,20 +13,27 @@ mod join;
 mod labels;
 mod layout;
 mod library;
+pub mod media;
+pub mod paths;
+mod pictures;
 mod piece;
 mod report;
 mod row;
 mod sed_xml;
+mod sidecar;
 mod source;
 mod table;
+mod text;
 
+pub use batch::read_all;
 pub use dates::DateOrder;
 pub use error::{Cause, ImportError};
 pub use file::{Contents, read_file};
 pub use labels::{LabelColumn, Labels, Role};
 pub use layout::Layout;
 pub use library::{LabelFile, Library};
+pub use pictures::{Picture, Pictures};
 pub use piece::{Job, Piece, read_piece};
-pub use report::{FileKind, FileReport, Note, NoteKind, counted, grouped_digits};
-pub use source::{MemoryFile, Source, is_metadata_name};
+pub use report::{Example, FileKind, FileReport, Note, NoteKind, counted, grouped_digits};
+pub use source::{MemoryFile, Source, each_start};
 pub use table::needs_formula_guard;

@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::error::excerpt;
+use super::error::{EXCERPT_LENGTH, excerpt};
 
 /// Rows past this many of one kind are counted but not listed.
 const MOST_EXAMPLES: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum NoteKind {
+    UnreadableFile,
+    OtherFile,
     AboveHeader,
     RepeatedHeader,
     ExtraCells,
@@ -26,6 +28,8 @@ pub enum NoteKind {
     UnreadablePlace,
     PlaceOutOfRange,
     ZeroPlace,
+    RepeatedFile,
+    DatedByName,
 }
 
 impl NoteKind {
@@ -35,6 +39,10 @@ impl NoteKind {
 
     pub fn reason(self) -> &'static str {
         match self {
+            Self::UnreadableFile => "it cannot be read, or is not the photo or video that its name says",
+            Self::OtherFile => "not a photo, a video or metadata that eventshed knows",
+            Self::RepeatedFile => "a copy or another form of a photo in another file, so counted once",
+            Self::DatedByName => "no date inside; dated by its name",
             Self::AboveHeader => "text above the header",
             Self::RepeatedHeader => "the header again",
             Self::ExtraCells => "more cells than the header has, so its columns cannot be told apart",
@@ -58,6 +66,7 @@ impl NoteKind {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Example {
+    /// 0 where the note is about a whole file, whose path is the value.
     pub line: u64,
     pub value: String,
 }
@@ -80,10 +89,15 @@ pub struct Note {
 }
 
 impl Note {
+    pub fn is_about_files(&self) -> bool {
+        self.examples.iter().all(|example| example.line == 0)
+    }
+
     /// `3 rows skipped: the header again`
     pub fn summary(&self) -> String {
         let action = if self.kind.skips_the_row() { "skipped" } else { "repaired" };
-        format!("{} {action}: {}", counted(self.count, "row"), self.kind.reason())
+        let noun = if self.is_about_files() { "file" } else { "row" };
+        format!("{} {action}: {}", counted(self.count, noun), self.kind.reason())
     }
 }
 
@@ -105,6 +119,12 @@ impl Notes {
         if note.examples.len() < MOST_EXAMPLES {
             note.examples.push(Example::new(line, value));
         }
+    }
+
+    pub fn add_file(&mut self, kind: NoteKind, path: &str) {
+        // The end of a long path is what tells it from others.
+        let tail = super::paths::tails(path).find(|tail| tail.chars().count() <= EXCERPT_LENGTH);
+        self.add(kind, 0, tail.unwrap_or(super::paths::file_name(path)));
     }
 
     pub fn append(&mut self, later: Notes, lines_before: u64) {
@@ -136,6 +156,10 @@ pub enum FileKind {
     /// Tags or other text for the photos of another file.
     Text,
     Labels,
+    /// Photos and videos, one a file.
+    Pictures,
+    /// Files that were not read.
+    LeftOut,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -154,6 +178,8 @@ impl FileReport {
         match self.kind {
             FileKind::Records => format!("{} read", counted(self.rows, "photo")),
             FileKind::Text => format!("{} of text read", counted(self.rows, "row")),
+            FileKind::Pictures => format!("{} read", counted(self.rows, "file")),
+            FileKind::LeftOut => "not read".to_owned(),
             FileKind::Labels => format!("{} read", counted(self.rows, "label")),
         }
     }

@@ -94,6 +94,7 @@ impl<'a> Rows<'a> {
             labels.events.push(whole_number(given(row[Column::Event])));
             labels.event_types.push(canonical_type(given(row[Column::EventType])));
             labels.photo_types.push(canonical_type(given(row[Column::PhotoType])));
+            labels.origins.push(row[Column::Origin]);
             labels.folds.push(whole_number(given(row[Column::Fold])));
         }
         if self.kind != FileKind::Labels {
@@ -118,6 +119,7 @@ impl<'a> Rows<'a> {
             description: row[Column::Description],
             tags: &self.tags,
             album: row[Column::Album],
+            address: row[Column::Address],
         });
     }
 

@@ -11,6 +11,21 @@ pub trait Source: Sized {
 
     fn read(&self, range: Range<u64>) -> impl Future<Output = Result<Vec<u8>, Cause>>;
 
+    /// The user did not name this file, only a folder above it.
+    fn is_from_a_folder(&self) -> bool {
+        false
+    }
+
+    /// By which the page finds the file again, since a path does not lead to it there.
+    fn handle(&self) -> u32 {
+        0
+    }
+
+    /// The first bytes of each of many files.
+    fn read_starts(files: &[&Self], most_bytes: u64) -> impl Future<Output = Vec<Result<Vec<u8>, Cause>>> {
+        each_start(files, most_bytes)
+    }
+
     /// A source with threads or workers hands the job to one of them.
     fn parse(&self, job: Job) -> impl Future<Output = Result<Piece, Cause>> {
         read_piece(self, job)
@@ -25,6 +40,10 @@ pub trait Source: Sized {
     fn piece_bytes(&self) -> u64 {
         4 << 20
     }
+}
+
+pub async fn each_start(files: &[&impl Source], most_bytes: u64) -> Vec<Result<Vec<u8>, Cause>> {
+    futures::future::join_all(files.iter().map(|file| file.read(0..file.size().min(most_bytes)))).await
 }
 
 pub struct MemoryFile {
@@ -55,10 +74,4 @@ impl Source for MemoryFile {
     fn piece_bytes(&self) -> u64 {
         self.piece_bytes
     }
-}
-
-/// Which files of a folder are read. A file that the user names is read whatever it is called.
-pub fn is_metadata_name(name: &str) -> bool {
-    name.rsplit_once('.')
-        .is_some_and(|(_, ending)| ["xml", "csv", "tsv"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }

@@ -106,7 +106,7 @@ impl Scores {
             return Err(ScoreError::MissingPhotos { count: 1 + missing.count(), first: first.to_owned() });
         }
         let submitted: Vec<u32> = submission.first_rows().into_iter().flatten().collect();
-        let true_rows = truth.rows_of(submitted.iter().map(|&row| submission.ids.get(row)));
+        let true_rows = truth.rows_of(submitted.iter().map(|&row| [submission.ids.get(row)]));
         let pair = |(true_row, row): (Option<u32>, u32)| {
             (true_row.map(|row| Answer::in_row(truth, row)).unwrap_or_default(), Answer::in_row(submission, row))
         };

@@ -31,6 +31,17 @@ pub fn mark_when_painted(name: &'static str) {
     });
 }
 
+/// The browser stops to ask the disk for a file's size the first time that it is needed, as when the file is posted.
+/// Asking here, a few at a time, keeps the page alive.
+pub async fn learn_sizes(files: &[File]) {
+    for (count, batch) in files.chunks(128).enumerate() {
+        if count > 0 {
+            crate::worker::let_messages_in().await;
+        }
+        batch.iter().for_each(|file| _ = file.size());
+    }
+}
+
 pub fn save(file: File) {
     let name = file.name();
     let url = ObjectUrl::from(web_sys::Blob::from(file));

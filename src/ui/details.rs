@@ -5,9 +5,11 @@ use leptos::prelude::*;
 use super::{
     reasons::{Joins, Neighbours},
     store::Store,
+    thumbnails::PhotoGrid,
     widgets::{Choice, Glyph, IconButton, Swatch, TypeBadge, event_facts, type_label},
 };
 use crate::{
+    classify::Basis,
     import::{counted, grouped_digits},
     view::{EventDetails, PhotoCard},
     worker::questions::GetDetails,
@@ -50,6 +52,9 @@ fn EventPanel(details: EventDetails, page: RwSignal<Page>) -> impl IntoView {
                     <p class="facts">{facts}</p>
                 </div>
                 <Choice label="Details" options chosen=Signal::derive(move || Some(page.get())) choose=move |chosen| page.set(chosen) />
+                {row.cover.is_some().then(|| view! {
+                    <IconButton glyph=Glyph::Download label="Download album" action=move |()| store.download_albums(Some(row.event)) />
+                })}
                 <IconButton glyph=Glyph::Fit label="Zoom to event" action=move |()| store.zoom_to_selection.notify() />
                 <IconButton glyph=Glyph::Close label="Close details" action=move |()| store.select(None) />
             </div>
@@ -61,7 +66,7 @@ fn EventPanel(details: EventDetails, page: RwSignal<Page>) -> impl IntoView {
 #[component]
 fn Contents(details: EventDetails) -> impl IntoView {
     let store = Store::current();
-    let EventDetails { row, users, photos, keywords, series, doubted, confidence, deciding_words, .. } = details;
+    let EventDetails { row, users, photos, keywords, series, doubted, confidence, basis, deciding_words, .. } = details;
     let more = |shown: usize, all: usize| {
         (shown > 0 && all > shown).then(|| format!("and {} more", grouped_digits(all - shown)))
     };
@@ -79,9 +84,14 @@ fn Contents(details: EventDetails) -> impl IntoView {
             "{}, {:.0}% sure{}",
             type_label(name),
             (100.0 * confidence).min(99.0),
-            if deciding_words.is_empty() { "" } else { ", from" }
+            match (basis, deciding_words.is_empty()) {
+                (Some(Basis::Pixels | Basis::Both), true) => ", from its pictures",
+                (Some(Basis::Pixels | Basis::Both), false) => ", from its pictures and",
+                (_, true) => "",
+                (_, false) => ", from",
+            }
         ),
-        None => "Unknown: its photos have no words that the model can use".to_owned(),
+        None => "Unknown: its photos have no words or pixels that the model can use".to_owned(),
     });
     let lines: [(&str, Vec<AnyView>); 5] = [
         ("Type", type_verdict.into_iter().map(IntoAny::into_any).chain(deciding_words.into_iter().map(chip)).collect()),
@@ -102,6 +112,7 @@ fn Contents(details: EventDetails) -> impl IntoView {
         .map(|(name, items)| view! { <dt>{name}</dt><dd class="chips">{items}</dd> });
     view! {
         <dl class="lines">{lines.collect_view()}</dl>
+        <PhotoGrid photos=photos.clone() />
         <ul class="photos" aria-label="Photos">{photos.into_iter().map(|photo| view! { <PhotoLine photo /> }).collect_view()}</ul>
         <p class="hint">{more_photos}</p>
     }

@@ -6,6 +6,7 @@ use web_sys::{Element, KeyboardEvent};
 use super::{
     browser,
     store::{Store, Tab},
+    thumbnails::Thumbnail,
     widgets::{Swatch, TypeBadge, event_facts},
 };
 use crate::{
@@ -131,6 +132,7 @@ fn Row(row: EventRow) -> impl IntoView {
             on:click=select
             on:dblclick=move |_| store.zoom_to_selection.notify()
         >
+            {row.cover.map(|picture| view! { <Thumbnail picture /> })}
             <Swatch event photos=row.photos />
             <span class="name" dir="auto">{row.name}</span>
             <TypeBadge name=row.event_type />

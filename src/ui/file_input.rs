@@ -1,19 +1,24 @@
 //! The whole page takes dropped files.
 
-use leptos::{ev, prelude::*};
+use leptos::{ev, prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
-use web_sys::{DragEvent, File, FileList, HtmlElement, HtmlInputElement};
+use web_sys::{DragEvent, Event, FileList, HtmlElement, HtmlInputElement};
 
-use super::store::Store;
+use super::{
+    dropped::{self, Dropped},
+    store::Store,
+};
 
-const INPUT_ID: &str = "files";
-
-pub fn choose_files() {
-    document().get_element_by_id(INPUT_ID).iter().for_each(|input| input.unchecked_ref::<HtmlElement>().click());
+fn click(id: &str) {
+    document().get_element_by_id(id).iter().for_each(|input| input.unchecked_ref::<HtmlElement>().click());
 }
 
-fn listed(files: Option<FileList>) -> Vec<File> {
-    files.map_or_else(Vec::new, |files| (0..files.length()).filter_map(|index| files.get(index)).collect())
+pub fn choose_files() {
+    click("files");
+}
+
+pub fn choose_folder() {
+    click("folder");
 }
 
 #[component]
@@ -30,11 +35,13 @@ pub fn FileInput() -> impl IntoView {
     window_event_listener(ev::drop, move |event| {
         event.prevent_default();
         is_over.set(false);
-        store.add_files(listed(event.data_transfer().and_then(|data| data.files())));
+        for files in event.data_transfer().iter().map(dropped::dragged) {
+            spawn_local(async move { store.add_files(files.await) });
+        }
     });
-    let on_chosen = move |event| {
+    let on_chosen = move |event: Event, read: fn(Option<FileList>) -> Vec<Dropped>| {
         let input: HtmlInputElement = event_target(&event);
-        store.add_files(listed(input.files()));
+        store.add_files(read(input.files()));
         // So that choosing the same file again, once mended, is a change too.
         input.set_value("");
     };
@@ -46,7 +53,8 @@ pub fn FileInput() -> impl IntoView {
         }
     };
     view! {
-        <input id=INPUT_ID type="file" multiple hidden on:change=on_chosen />
+        <input id="files" type="file" multiple hidden on:change=move |event| on_chosen(event, dropped::chosen_files) />
+        {leptos::html::input().attr("webkitdirectory", "").id("folder").r#type("file").hidden(true).on(ev::change, move |event| on_chosen(event, dropped::chosen_folder))}
         <div class="drop-veil" hidden=move || !is_over.get() on:dragleave=move |_| is_over.set(false)>
             <p>{invitation}</p>
         </div>

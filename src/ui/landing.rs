@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::{
-    file_input::choose_files,
+    file_input::{choose_files, choose_folder},
     store::{Model, Store},
     widgets::{Glyph, Icon, Logo},
 };
@@ -20,10 +20,11 @@ pub fn Landing() -> impl IntoView {
             </p>
             <section class="drop-zone" aria-label="Drop zone">
                 <img src="./illustration.svg" alt="" />
-                <h2>"Drop photo metadata here"</h2>
-                <p>"XML, CSV or TSV with any of user, time, place, title and tags"</p>
+                <h2>"Drop photos, a folder or metadata here"</h2>
+                <p>"Photos and videos from any camera or phone, or XML or CSV with any of user, time, place, title and tags"</p>
                 <div class="buttons">
                     <button class="primary" on:click=|_| choose_files()><Icon glyph=Glyph::Drop />"Choose files"</button>
+                    <button on:click=|_| choose_folder()>"Choose a folder"</button>
                     <button on:click=move |_| store.try_sample()>"Try a sample"</button>
                 </div>
             </section>

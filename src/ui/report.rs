@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::{store::Store, widgets::Choice};
 use crate::{
-    import::{FileReport, Note, Role, grouped_digits},
+    import::{FileReport, Note, Role, counted, grouped_digits},
     view::LabelFileCard,
 };
 
@@ -13,13 +13,25 @@ pub fn Report() -> impl IntoView {
     let store = Store::current();
     let files =
         move || store.overview.get().reports.into_iter().map(|report| view! { <FileSection report /> }).collect_view();
-    view! { <div class="panel report" role="tabpanel" tabindex="0">{files}</div> }
+    let undecodable = move || {
+        let (count, first) = store.overview.read().undecodable_pictures.clone();
+        let line = |(path, cause): (String, String)| view! { <li><code>{path}</code>": "{cause}</li> };
+        (count > 0).then(|| {
+            view! {
+                <section>
+                    <h2>{format!("{} kept without pixels", counted(count, "picture"))}</h2>
+                    <ul class="undecodable">{first.into_iter().map(line).collect_view()}</ul>
+                </section>
+            }
+        })
+    };
+    view! { <div class="panel report" role="tabpanel" tabindex="0">{files}{undecodable}</div> }
 }
 
 #[component]
 fn FileSection(report: FileReport) -> impl IntoView {
     let is_clean = report.notes.all().is_empty();
-    let summary = format!("{}{}", report.summary(), if is_clean { "; no row was skipped or repaired" } else { "" });
+    let summary = format!("{}{}", report.summary(), if is_clean { "; nothing was skipped or repaired" } else { "" });
     view! {
         <section>
             <h2>{report.name.clone()}</h2>
@@ -34,7 +46,7 @@ fn FileSection(report: FileReport) -> impl IntoView {
 fn NoteLines(note: Note) -> impl IntoView {
     let more = (note.count > note.examples.len())
         .then(|| format!("and {} more", grouped_digits(note.count - note.examples.len())));
-    let lines = note.examples.iter().map(|example| view! { <li><span class="hint">{format!("line {}", example.line)}</span><code>{example.value.clone()}</code></li> });
+    let lines = note.examples.iter().map(|example| view! { <li><span class="hint">{(example.line > 0).then(|| format!("line {}", example.line))}</span><code>{example.value.clone()}</code></li> });
     view! {
         <details>
             <summary>{note.summary()}</summary>

@@ -7,8 +7,9 @@ use super::{
     widgets::Choice,
 };
 use crate::{
-    classify::Shipped,
+    classify::Kind,
     cluster::{CAP_NOTICE, Knob, Method},
+    import::counted,
 };
 
 #[component]
@@ -24,6 +25,10 @@ pub fn SettingsBar() -> impl IntoView {
             .map(|knob| view! { <Control knob is_slider={method.get() == Method::Default} /> })
             .collect_view()
     };
+    let unfinished = move || match store.overview.read().unseen_pictures {
+        0 => "Find types".to_owned(),
+        unseen => format!("Look at {}", counted(unseen, "more picture")),
+    };
     view! {
         <fieldset class="settings" aria-label="Method and settings" disabled=move || store.is_at_long_work()>
             <span class="label">"Method"</span>
@@ -35,9 +40,10 @@ pub fn SettingsBar() -> impl IntoView {
             />
             {fields}
             <ModelMenu />
-            <Show when=move || !store.is_busy() && !store.overview.read().has_types>
-                <button on:click=move |_| store.use_model(store.model.get())>"Find types"</button>
+            <Show when=move || !store.is_busy() && !store.overview.read().has_all_types()>
+                <button on:click=move |_| store.finish_types()>{unfinished}</button>
             </Show>
+            <p class="hint" role="status">{move || store.overview.read().remark_on_types.clone()}</p>
             <p class="hint">{move || store.overview.read().reached_cap.then_some(CAP_NOTICE)}</p>
         </fieldset>
     }
@@ -73,7 +79,7 @@ fn Control(knob: &'static Knob, is_slider: bool) -> impl IntoView {
 #[component]
 fn ModelMenu() -> impl IntoView {
     let store = Store::current();
-    let models = move || Shipped::ALL.map(Model::Shipped).into_iter().chain(store.own_model.get().map(Model::Own));
+    let models = move || Kind::ALL.map(Model::Shipped).into_iter().chain(store.own_model.get().map(Model::Own));
     let option = move |(index, model): (usize, Model)| {
         let label = match &model {
             Model::Shipped(shipped) => shipped.label().to_owned(),

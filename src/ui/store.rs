@@ -1,14 +1,14 @@
 //! The state that components share, and how they ask the worker about it.
 
-use std::{ops::Range, rc::Rc, sync::Arc};
+use std::{collections::BTreeSet, ops::Range, rc::Rc, sync::Arc};
 
 use futures::future::{AbortHandle, abortable};
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::File;
 
-use super::browser;
+use super::{browser, dropped::Dropped};
 use crate::{
-    classify::Shipped,
+    classify::Kind,
     cluster::Settings,
     evaluate::Tuning,
     pipeline::Failure,
@@ -17,7 +17,7 @@ use crate::{
     score::Setting,
     view::{Order, Overview, Rows},
     worker::{
-        Link, Revision,
+        Link, Program, Revision,
         questions::{Question, Trained},
     },
 };
@@ -32,7 +32,7 @@ pub enum Tab {
 
 #[derive(Clone, PartialEq)]
 pub enum Model {
-    Shipped(Shipped),
+    Shipped(Kind),
     Own(File),
 }
 
@@ -41,8 +41,14 @@ pub struct Store {
     pub link: StoredValue<Rc<Link>, LocalStorage>,
     pub job: StoredValue<Option<AbortHandle>>,
     /// Being read, or waiting for the user to say how their dates run.
-    pub incoming: RwSignal<Vec<File>, LocalStorage>,
+    pub incoming: RwSignal<Vec<Dropped>, LocalStorage>,
+    /// All that were sent to the worker, by handle.
+    pub files: StoredValue<Vec<File>, LocalStorage>,
+    /// Those that the user has agreed to load pictures from.
+    pub allowed_hosts: RwSignal<BTreeSet<String>>,
     pub activity: RwSignal<Option<(Stage, f32)>>,
+    /// The stage that the job began with.
+    pub purpose: RwSignal<Stage>,
     pub failure: RwSignal<Option<Failure>>,
 
     pub revision: RwSignal<Revision>,
@@ -77,10 +83,13 @@ pub const FIRST_ROWS: Range<usize> = 0..40;
 impl Store {
     pub fn new() -> Self {
         Self {
-            link: StoredValue::new_local(Link::start()),
+            link: StoredValue::new_local(Link::start(Program::Worker)),
             job: StoredValue::new(None),
             incoming: RwSignal::new_local(Vec::new()),
+            files: StoredValue::new_local(Vec::new()),
+            allowed_hosts: RwSignal::default(),
             activity: RwSignal::default(),
+            purpose: RwSignal::new(Stage::Reading),
             failure: RwSignal::default(),
             revision: RwSignal::default(),
             overview: RwSignal::default(),
@@ -88,7 +97,7 @@ impl Store {
             rows: RwSignal::default(),
             is_sample: RwSignal::default(),
             settings: RwSignal::default(),
-            model: RwSignal::new_local(Model::Shipped(Shipped::default())),
+            model: RwSignal::new_local(Model::Shipped(Kind::default())),
             own_model: RwSignal::new_local(None),
             trained: RwSignal::new_local(None),
             tab: RwSignal::new(Tab::Timeline),
@@ -132,7 +141,8 @@ impl Store {
 
     /// Work that another job would throw away, so that only Cancel may end it.
     pub fn is_at_long_work(self) -> bool {
-        self.is_reading() || matches!(self.activity.get(), Some((Stage::Training | Stage::Tuning, _)))
+        self.is_reading()
+            || (self.is_busy() && matches!(self.purpose.get(), Stage::Training | Stage::Tuning | Stage::Writing))
     }
 
     /// Keeps asking `question` as it or the analysis changes. Only the latest answer is taken.

@@ -7,30 +7,43 @@ use super::{
     details::PhotoLine,
     scores::TypeMeasures,
     store::{Model, Store},
-    widgets::{Choice, type_label},
+    thumbnails::PhotoGrid,
+    widgets::{Choice, FigureTable, type_label},
 };
 use crate::{
-    classify::Shipped,
+    classify::{
+        Kind,
+        train::{CLASS_MATCHED, PairReport},
+    },
+    evaluate::Curve,
     import::{counted, grouped_digits},
     score::TypeScores,
-    worker::questions::{GetConfused, Trained},
+    worker::questions::{DrawCurves, GetConfused, Train, Trained},
 };
 
 #[component]
 pub fn TrainingPanel() -> impl IntoView {
     let store = Store::current();
-    let kind = RwSignal::new(Shipped::default());
-    let options = Shipped::ALL.map(|kind| (kind, kind.label())).to_vec();
+    let kind = RwSignal::new(Kind::default());
+    let alpha = RwSignal::new(0.5);
+    let options = Kind::ALL.map(|kind| (kind, kind.label())).to_vec();
     view! {
         <div class="panel" role="tabpanel" tabindex="0">
             <section>
                 <h2>"Train a model on your own labels"</h2>
                 <p class="hint">
-                    "Drop a table with each photo’s id and its event_type. The types can be ours or any of your own. Training runs on this device."
+                    "Drop a table with each photo’s id and its event_type. The types can be ours or any of your own. Visual models need the photos too. Training runs on this device."
                 </p>
                 <div class="toolbar">
                     <Choice label="Kind of model" options chosen=Signal::derive(move || Some(kind.get())) choose=move |chosen| kind.set(chosen) />
-                    <button class="primary" disabled=move || store.is_busy() on:click=move |_| store.train(kind.get().0)>"Train"</button>
+                    <Show when=move || kind.get() == Kind::Composite>
+                        <label title="The weight of the text kernel; the visual kernel has the rest">
+                            <span class="label">"α "</span>
+                            <input type="number" min="0" max="1" step="0.05" prop:value=alpha
+                                on:change=move |event| alpha.set(event_target_value(&event).parse().unwrap_or(0.5)) />
+                        </label>
+                    </Show>
+                    <button class="primary" disabled=move || store.is_busy() on:click=move |_| store.train(Train { kind: kind.get(), alpha: alpha.get() })>"Train"</button>
                 </div>
             </section>
             {move || store.trained.get().map(|(trained, _)| view! { <Outcome trained /> })}
@@ -52,6 +65,21 @@ fn Outcome(trained: Trained) -> impl IntoView {
         ))
     });
     let method = format!("Cross-validated in {}.{}", trained.folds, by_event.collect::<String>());
+    let origins: Vec<Vec<String>> = trained
+        .sources
+        .iter()
+        .flat_map(|of| &of.origins)
+        .map(|of| {
+            vec![
+                of.name.clone(),
+                grouped_digits(of.photos),
+                format!("{:.3}", of.accuracy),
+                format!("{:.3}", of.macro_f1),
+            ]
+        })
+        .collect();
+    let header = ["Source", "Photos", "Share right", "Macro F1"].map(String::from).to_vec();
+    let origins = (!origins.is_empty()).then(|| view! { <FigureTable rows=[vec![header], origins].concat() /> });
     view! {
         <section aria-label="Trained model">
             <div class="toolbar">
@@ -61,8 +89,29 @@ fn Outcome(trained: Trained) -> impl IntoView {
                 <p class="hint">"Drop the saved model on the page to use it another day."</p>
             </div>
             <p class="hint">{method}</p>
-            {trained.scores.map(|scores| view! { <TypeMeasures types=scores.clone() /><Confusion scores /> })}
+            {trained.pairs.map(|pairs| view! { <Mix pairs /> })}
+            {trained.scores.map(|scores| view! { <TypeMeasures types=scores.clone() />{origins}<Confusion scores /> })}
         </section>
+    }
+}
+
+#[component]
+fn Mix(pairs: PairReport) -> impl IntoView {
+    let store = Store::current();
+    let gap = |&(alpha, _): &(f64, f64)| (1e3 * (alpha - f64::from(pairs.alpha)).abs()) as u32;
+    let best = (0..pairs.curve.len()).min_by_key(|&at| gap(&pairs.curve[at])).unwrap_or_default();
+    let label = format!(
+        "Macro F1 on {} by α, from pixels alone to text alone. The model has α = {}.",
+        counted(pairs.pairs, "pair"),
+        pairs.alpha
+    );
+    let curve = Curve { label, points: pairs.curve, best };
+    let charts = store.answer_to(move || Some(DrawCurves(vec![curve.clone()], store.theme.get())));
+    // The SVG holds only numbers of our own, never a user's text.
+    let chart = |(label, svg): (String, String)| view! { <figure><figcaption>{label}</figcaption><div inner_html=svg></div></figure> };
+    view! {
+        {pairs.are_class_matched.then(|| view! { <p class="problem">{CLASS_MATCHED}</p> })}
+        {move || charts.get().into_iter().flatten().map(chart).collect_view()}
     }
 }
 
@@ -100,6 +149,7 @@ fn Confusion(scores: TypeScores) -> impl IntoView {
         let shown = if photos.len() < count { format!("; the first {}", photos.len()) } else { String::new() };
         Some(view! {
             <h3>{format!("{} labelled {} and found to be {}{shown}", counted(count, "photo"), type_label(&cell.truth), type_label(&cell.found))}</h3>
+            <PhotoGrid photos=photos.clone() />
             <ul class="photos" aria-label="Photos of the cell">{photos.into_iter().map(|photo| view! { <PhotoLine photo /> }).collect_view()}</ul>
         })
     };

@@ -8,20 +8,24 @@ use web_sys::File;
 
 use super::{
     browser,
+    dropped::Dropped,
     store::{FIRST_ROWS, Model, Store, Tab},
 };
 use crate::{
-    classify::text::FeatureSet,
     cluster::Settings,
-    import::{Cause, DateOrder, ImportError, Role},
+    import::{Cause, DateOrder, ImportError, Role, media::is_media_name},
     pipeline::Failure,
     progress::Stage,
     view::Overview,
     worker::{
-        Link, Reply,
-        questions::{Change, CheckModel, GetDots, GetResult, GetRows, Load, Question, Settle, Train, Tune},
+        Link, Program, Reply,
+        questions::{Change, CheckModel, GetAlbums, GetDots, GetResult, GetRows, Load, Question, Settle, Train, Tune},
     },
 };
+
+/// Types are redrawn after each batch of pictures. Batches start small, and grow to take about this long.
+const MILLISECONDS_A_BATCH: f64 = 2000.0;
+const FIRST_BATCH: usize = 24;
 
 pub fn asks_date_order(failure: &Failure) -> bool {
     matches!(failure, Failure::Import(ImportError { cause: Cause::AmbiguousDates(_), .. }))
@@ -29,8 +33,12 @@ pub fn asks_date_order(failure: &Failure) -> bool {
 
 impl Store {
     /// Files dropped while others are being read join them.
-    pub fn add_files(self, files: Vec<File>) {
-        if !files.is_empty() {
+    pub fn add_files(self, files: Vec<Dropped>) {
+        if untrack(|| self.is_at_long_work() && !self.is_reading()) {
+            self.fail(Failure::Other(
+                "Files cannot be added just now. Wait for the job under way, or cancel it.".into(),
+            ));
+        } else if !files.is_empty() {
             let earlier = if untrack(|| self.is_reading()) { self.incoming.get_untracked() } else { Vec::new() };
             self.incoming.set([earlier, files].concat());
             self.read_incoming(None);
@@ -41,19 +49,17 @@ impl Store {
         // Made-up photos are never mixed with real ones.
         let adds = self.revision.get_untracked() != 0 && !self.is_sample.get_untracked();
         self.start(Stage::Reading, async move {
-            let files = self.incoming.get_untracked();
-            let are_models = self.ask(CheckModel, &files).await?.answer;
-            let of_kind = |wanted: bool| {
-                files
-                    .iter()
-                    .zip(&are_models)
-                    .filter(move |&(_, &is_model)| is_model == wanted)
-                    .map(|(file, _)| file.clone())
-            };
-            let (model, others) = (of_kind(true).next_back(), of_kind(false).collect::<Vec<_>>());
+            let mut others = self.incoming.get_untracked();
+            let may_be_a_model =
+                |dropped: &Dropped| !dropped.origin.is_from_a_folder && !is_media_name(&dropped.origin.path);
+            let doubtful: Vec<File> =
+                others.iter().filter(|dropped| may_be_a_model(dropped)).map(|dropped| dropped.file.clone()).collect();
+            let mut are_models = self.ask(CheckModel, &doubtful).await?.answer.into_iter();
+            let models = others.extract_if(.., |dropped| may_be_a_model(dropped) && are_models.next() == Some(true));
+            let model = models.last().map(|dropped| dropped.file);
             model.iter().for_each(|file| self.own_model.set(Some(file.clone())));
             if !others.is_empty() {
-                self.load(&others, adds, date_order, false).await?;
+                self.load(others, adds, date_order, false).await?;
             }
             self.incoming.set(Vec::new());
             self.find_types_with(model.map(Model::Own)).await
@@ -66,7 +72,7 @@ impl Store {
             let photos = browser::fetch_file("./sample/photos.csv", "sample-photos.csv");
             let truth = browser::fetch_file("./sample/truth.csv", "sample-truth.csv");
             let (photos, truth) = futures::future::try_join(photos, truth).await?;
-            self.load(&[photos, truth], false, None, true).await?;
+            self.load([photos, truth].map(Dropped::named).into(), false, None, true).await?;
             self.find_types().await
         });
     }
@@ -102,9 +108,13 @@ impl Store {
         self.start(Stage::Classifying, self.find_types_with(Some(model)));
     }
 
-    pub fn train(self, features: FeatureSet) {
+    pub fn finish_types(self) {
+        self.start(Stage::Classifying, self.find_types());
+    }
+
+    pub fn train(self, question: Train) {
         self.start(Stage::Training, async move {
-            let reply = self.ask(Train(features), &[]).await?;
+            let reply = self.ask(question, &[]).await?;
             self.trained.set(Some((reply.answer, reply.files)));
             Ok(())
         });
@@ -112,11 +122,20 @@ impl Store {
 
     pub fn download_result(self) {
         self.start(Stage::Writing, async move {
-            if !self.overview.read_untracked().has_types {
+            if !self.overview.read_untracked().has_all_types() {
                 self.find_types().await?;
             }
             self.ask(GetResult, &[]).await?.files.into_iter().for_each(browser::save);
             Ok(())
+        });
+    }
+
+    /// Of one event, or of all. Albums need no types, so pictures that wait to be looked at go on waiting.
+    pub fn download_albums(self, event: Option<u32>) {
+        self.start(Stage::Writing, async move {
+            self.ask(GetAlbums(event), &[]).await?.files.into_iter().for_each(browser::save);
+            self.purpose.set(Stage::Classifying);
+            self.find_types().await
         });
     }
 
@@ -131,9 +150,11 @@ impl Store {
         self.revision.set(0);
         self.overview.set(Overview::default());
         self.cancel();
-        self.link.set_value(Link::start());
+        self.link.set_value(Link::start(Program::Worker));
         self.failure.set(None);
         self.is_sample.set(false);
+        self.files.set_value(Vec::new());
+        self.allowed_hosts.write().clear();
         self.trained.set(None);
         self.model.set(Model::Shipped(Default::default()));
     }
@@ -150,7 +171,7 @@ impl Store {
     fn start(self, stage: Stage, work: impl Future<Output = Result<(), Failure>> + 'static) {
         // With nothing to lose, a worker that failed to load gets another try.
         if self.revision.get_untracked() == 0 && self.link.read_value().is_dead() {
-            self.link.set_value(Link::start());
+            self.link.set_value(Link::start(Program::Worker));
         }
         let (job, handle) = abortable(async move {
             let outcome = work.await;
@@ -165,6 +186,7 @@ impl Store {
             self.incoming.set(Vec::new());
         }
         self.failure.set(None);
+        self.purpose.set(stage);
         self.activity.set(Some((stage, 0.0)));
         spawn_local(async { _ = job.await });
     }
@@ -176,14 +198,18 @@ impl Store {
 
     async fn load(
         self,
-        files: &[File],
+        dropped: Vec<Dropped>,
         adds: bool,
         date_order: Option<DateOrder>,
         is_sample: bool,
     ) -> Result<(), Failure> {
         let had_truth = adds && self.overview.read_untracked().truth().is_some();
-        let reply =
-            self.ask(Load { adds, date_order, settings: self.overview.read_untracked().settings }, files).await?;
+        let (files, origins): (Vec<File>, _) =
+            dropped.into_iter().map(|dropped| (dropped.file, dropped.origin)).unzip();
+        browser::learn_sizes(&files).await;
+        let (first_handle, settings) = (self.files.read_value().len() as u32, self.overview.read_untracked().settings);
+        self.files.write_value().extend_from_slice(&files);
+        let reply = self.ask(Load { adds, origins, first_handle, date_order, settings }, &files).await?;
         let only_adds_truth = adds && !had_truth && reply.answer.truth().is_some() && reply.answer.has_types;
         self.show_events(reply).await?;
         if !adds {
@@ -224,17 +250,28 @@ impl Store {
                 Model::Shipped(shipped) => self.ask(Change::FindTypes(Some(*shipped)), &[]).await?,
                 Model::Own(file) => self.ask(Change::FindTypes(None), std::slice::from_ref(file)).await?,
             };
-            let rows = GetRows(self.order.get_untracked(), self.wanted_rows.get_untracked());
-            self.rows.set(self.link.get_value().ask(rows, reply.revision, &[], |_, _| {}).await?.answer);
-            self.show(reply);
+            self.show_types(reply).await?;
         }
         if let Model::Own(file) = &model {
             self.own_model.set(Some(file.clone()));
         }
         self.model.set(model);
+        let mut batch = FIRST_BATCH;
+        while self.overview.read_untracked().unseen_pictures > 0 {
+            let start = js_sys::Date::now();
+            self.show_types(self.ask(Change::Look(batch), &[]).await?).await?;
+            batch *= if js_sys::Date::now() - start < MILLISECONDS_A_BATCH / 2.0 { 2 } else { 1 };
+        }
         if self.overview.read_untracked().has_types {
             browser::mark_when_painted("types-shown");
         }
+        Ok(())
+    }
+
+    async fn show_types(self, reply: Reply<Overview>) -> Result<(), Failure> {
+        let rows = GetRows(self.order.get_untracked(), self.wanted_rows.get_untracked());
+        self.rows.set(self.link.get_value().ask(rows, reply.revision, &[], |_, _| {}).await?.answer);
+        self.show(reply);
         Ok(())
     }
 

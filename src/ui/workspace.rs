@@ -69,6 +69,11 @@ fn Header() -> impl IntoView {
                 <button on:click=|_| choose_files()>
                     <Icon glyph=Glyph::Add />{move || if store.is_sample.get() { "Use your files" } else { "Add files" }}
                 </button>
+                <Show when=move || store.overview.read().has_pictures>
+                    <button disabled=move || store.is_at_long_work() on:click=move |_| store.download_albums(None)>
+                        <Icon glyph=Glyph::Download />"Download albums"
+                    </button>
+                </Show>
                 <button class="primary" disabled=move || store.is_busy() on:click=move |_| store.download_result()>
                     <Icon glyph=Glyph::Download />"Download CSV"
                 </button>

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::EventRow;
 use crate::{
+    classify::Basis,
     cluster::clues::Doubt,
     collection::{TAG_BREAK, Tally, Time, calendar, words},
     pipeline::Analysis,
@@ -21,6 +22,30 @@ pub struct PhotoCard {
     pub doubt: Option<Doubt>,
     pub title: String,
     pub tags: String,
+    pub picture: Option<Whereabouts>,
+}
+
+/// Where a photo's picture is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Whereabouts {
+    Dropped { handle: u32, path: String },
+    Web(String),
+}
+
+impl Whereabouts {
+    pub fn of(analysis: &Analysis, photo: u32) -> Option<Self> {
+        let dropped = analysis
+            .library
+            .pictures
+            .of(photo)
+            .map(|picture| Self::Dropped { handle: picture.handle, path: picture.path.clone() });
+        let address = analysis.photos().addresses.get(photo);
+        dropped.or_else(|| address.contains("://").then(|| Self::Web(address.to_owned())))
+    }
+
+    pub fn address(&self) -> Option<&str> {
+        if let Self::Web(address) = self { Some(address) } else { None }
+    }
 }
 
 impl PhotoCard {
@@ -33,7 +58,13 @@ impl PhotoCard {
             doubt: analysis.events.doubts[photo as usize],
             title: words::plain(record.title).into_owned(),
             tags: record.tags.replace(TAG_BREAK, ", "),
+            picture: Whereabouts::of(analysis, photo),
         }
+    }
+
+    /// Its title, or else what its file or record is called.
+    pub fn caption(&self) -> String {
+        if self.title.is_empty() { format!("Photo {}", self.id) } else { self.title.clone() }
     }
 
     /// The photo at a dot of the UT-image, with its event.
@@ -48,6 +79,7 @@ pub struct EventDetails {
     pub row: EventRow,
     /// In its type.
     pub confidence: Option<f32>,
+    pub basis: Option<Basis>,
     pub deciding_words: Vec<String>,
     pub notability: f32,
     pub keywords: Vec<String>,
@@ -78,6 +110,7 @@ impl EventDetails {
         Self {
             row: EventRow::of(analysis, event),
             confidence: analysis.typer().and_then(|types| types.of_event(event).1),
+            basis: analysis.typer().and_then(|types| types.basis_of_event(event)),
             deciding_words: analysis
                 .typer()
                 .iter()

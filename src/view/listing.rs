@@ -4,6 +4,7 @@ use std::{cmp::Reverse, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
+use super::Whereabouts;
 use crate::{collection::Span, pipeline::Analysis};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +40,7 @@ pub struct EventRow {
     pub town: Option<String>,
     pub photos: usize,
     pub users: usize,
+    pub cover: Option<Whereabouts>,
 }
 
 impl EventRow {
@@ -54,8 +56,19 @@ impl EventRow {
             span: facts.span,
             photos: analysis.events.members.get(event).len(),
             users: facts.users as usize,
+            cover: cover(analysis, event).and_then(|photo| Whereabouts::of(analysis, photo)),
         }
     }
+}
+
+/// A dropped picture from the middle of the event, where it is in full swing.
+fn cover(analysis: &Analysis, event: u32) -> Option<u32> {
+    let (members, pictures) = (analysis.events.members.get(event), &analysis.library.pictures);
+    let from_the_middle =
+        || members[members.len() / 2..].iter().chain(members).copied().take_while(|_| !pictures.is_empty());
+    from_the_middle()
+        .find(|&photo| pictures.decodable(photo).is_some())
+        .or_else(|| from_the_middle().find(|&photo| pictures.of(photo).is_some()))
 }
 
 /// Some neighbouring rows of a listing.

@@ -4,6 +4,6 @@ mod details;
 mod listing;
 mod overview;
 
-pub use details::{EventDetails, PhotoCard, neighbours};
+pub use details::{EventDetails, PhotoCard, Whereabouts, neighbours};
 pub use listing::{EventRow, Listing, Order, Rows};
 pub use overview::{LabelFileCard, Overview};

@@ -9,6 +9,8 @@ use crate::{
     pipeline::Analysis,
 };
 
+const FILES_LISTED: usize = 100;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
     pub photos: usize,
@@ -18,6 +20,12 @@ pub struct Overview {
     pub settings: Settings,
     pub is_tuned: bool,
     pub has_types: bool,
+    pub has_pictures: bool,
+    /// That the model has yet to look at.
+    pub unseen_pictures: usize,
+    /// How many there are, and the first with their causes.
+    pub undecodable_pictures: (usize, Vec<(String, String)>),
+    pub remark_on_types: Option<String>,
     pub reached_cap: bool,
     pub reports: Vec<FileReport>,
     pub label_files: Vec<LabelFileCard>,
@@ -43,12 +51,27 @@ impl Overview {
             settings: analysis.settings,
             is_tuned: analysis.is_tuned(analysis.settings.method),
             has_types: analysis.types.is_some(),
+            has_pictures: !analysis.library.pictures.is_empty(),
+            unseen_pictures: analysis.unseen_pictures().count(),
+            undecodable_pictures: (
+                analysis.undecodable_pictures().count(),
+                analysis
+                    .undecodable_pictures()
+                    .take(FILES_LISTED)
+                    .map(|(picture, cause)| (picture.path.clone(), cause.to_string()))
+                    .collect(),
+            ),
+            remark_on_types: analysis.remark_on_types(),
             reached_cap: analysis.events.reached_cap,
             reports: analysis.library.reports.clone(),
             label_files: label_files
                 .map(|(index, file)| LabelFileCard { index, name: file.name.clone(), role: file.role })
                 .collect(),
         }
+    }
+
+    pub fn has_all_types(&self) -> bool {
+        self.has_types && self.unseen_pictures == 0
     }
 
     pub fn truth(&self) -> Option<&LabelFileCard> {

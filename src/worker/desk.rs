@@ -4,12 +4,11 @@ use std::{cell::RefCell, rc::Rc};
 
 use web_sys::File;
 
-use super::{fetch::Site, message::Revision, serve::Reporter};
+use super::{eyes::Gallery, message::Revision, serve::Reporter};
 use crate::{
-    classify::{Shipped, TextModel, train::Report},
-    pipeline::{Analysis, Failure},
+    classify::train::Report,
+    pipeline::Analysis,
     progress::Cancelled,
-    shelf::Shelf,
     view::{Listing, Order, Overview},
 };
 
@@ -24,7 +23,7 @@ pub struct Desk {
     shown: RefCell<Option<Rc<State>>>,
     /// The newest result, until the page moves to it.
     offered: RefCell<Option<Rc<State>>>,
-    model: RefCell<Option<Rc<TextModel>>>,
+    gallery: Gallery,
     report: RefCell<Option<Report>>,
 }
 
@@ -69,13 +68,8 @@ impl Call {
         self.desk.shown.replace(self.state.clone());
     }
 
-    pub async fn model(&self, shipped: Shipped) -> Result<Rc<TextModel>, Failure> {
-        let kept = self.desk.model.borrow().clone().filter(|model| model.features == shipped.0);
-        let model = match kept {
-            Some(model) => model,
-            None => Rc::new(Site.model(shipped).await?),
-        };
-        Ok(self.desk.model.borrow_mut().insert(model).clone())
+    pub fn gallery(&self) -> &Gallery {
+        &self.desk.gallery
     }
 
     /// The last cross-validation.

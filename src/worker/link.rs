@@ -23,10 +23,24 @@ use crate::{
     progress::{Cancelled, Stage},
 };
 
-/// Beside the page, and beside the worker that starts parsers.
-const SCRIPT: &str = "./worker_loader.js";
 /// A worker that the browser ends raises no event, but a living one reports progress many times a second.
 const LONGEST_SILENCE_SECONDS: u32 = 60;
+
+#[derive(Clone, Copy)]
+pub enum Program {
+    Worker,
+    Looker,
+}
+
+impl Program {
+    /// Beside the page, and beside the worker that starts others.
+    fn script(self) -> &'static str {
+        match self {
+            Self::Worker => "./worker_loader.js",
+            Self::Looker => "./looker_loader.js",
+        }
+    }
+}
 
 pub struct Reply<Answer> {
     pub answer: Answer,
@@ -55,10 +69,10 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn start() -> Rc<Self> {
+    pub fn start(program: Program) -> Rc<Self> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options(SCRIPT, &options).ok();
+        let worker = Worker::new_with_options(program.script(), &options).ok();
         let link = Rc::new_cyclic(|link: &Weak<Self>| {
             let listen = |worker: &Worker, name: &'static str, handle: fn(&Self, &Event)| {
                 let link = link.clone();

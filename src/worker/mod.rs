@@ -1,9 +1,11 @@
 //! Work off the page's thread.
 //!
 //! The page holds a [`Link`] to one worker, which owns the collection. That worker starts a pool of parsers for a
-//! large file, and ends them when it is read. Both kinds run the same program, [`serve`].
+//! large file, and ends them when it is read. Both kinds run the same program, [`serve`]. Pictures are decoded
+//! by a pool of another, [`serve_as_looker`].
 
 mod desk;
+mod eyes;
 mod fetch;
 mod link;
 mod message;
@@ -13,6 +15,7 @@ mod serve;
 mod training;
 
 pub use fetch::fetch;
-pub use link::{Link, Reply};
+pub use link::{Link, Program, Reply};
 pub use message::{Revision, file};
-pub use serve::serve;
+pub use pool::Origin;
+pub use serve::{let_messages_in, serve, serve_as_looker};

@@ -2,12 +2,14 @@
 
 use std::{cell::OnceCell, ops::Range, rc::Rc};
 
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::File;
+use web_sys::{Blob, File};
 
-use super::{Link, message::describe, questions::ParsePiece, serve::scope};
-use crate::import::{self, Cause, Job, Piece, Source};
+use super::{Link, Program, message::describe, questions::ParsePiece, serve::scope};
+use crate::import::{self, Cause, ImportError, Job, Piece, Source};
 
 const MOST_PARSERS: usize = 8;
 
@@ -17,41 +19,104 @@ pub struct Pool {
 }
 
 impl Pool {
-    fn size() -> usize {
+    pub fn size() -> usize {
         (scope().navigator().hardware_concurrency() as usize).clamp(1, MOST_PARSERS)
     }
 
     fn least_busy(&self) -> &Link {
-        let parsers = self.parsers.get_or_init(|| (0..Self::size()).map(|_| Link::start()).collect());
+        let parsers = self.parsers.get_or_init(|| (0..Self::size()).map(|_| Link::start(Program::Worker)).collect());
         parsers.iter().min_by_key(|parser| parser.questions_open()).expect("a pool has a parser")
     }
 }
 
+/// What a `File` does not say of itself.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Origin {
+    pub path: String,
+    pub is_from_a_folder: bool,
+}
+
 pub struct DroppedFile<'a> {
     file: File,
-    name: String,
+    size: u64,
+    origin: Origin,
+    handle: u32,
     pool: &'a Pool,
 }
 
 impl<'a> DroppedFile<'a> {
     pub fn new(file: &File, pool: &'a Pool) -> Self {
-        Self { file: file.clone(), name: file.name(), pool }
+        Self::from(file, Origin { path: file.name(), is_from_a_folder: false }, 0, pool)
     }
+
+    pub fn from(file: &File, origin: Origin, handle: u32, pool: &'a Pool) -> Self {
+        Self { file: file.clone(), size: file.size() as u64, origin, handle, pool }
+    }
+
+    fn slice(&self, range: Range<u64>) -> Result<Blob, Cause> {
+        // Making a slice is a call to another process.
+        if range == (0..self.size) {
+            return Ok(self.file.clone().into());
+        }
+        self.file.slice_with_f64_and_f64(range.start as f64, range.end as f64).map_err(unreadable)
+    }
+}
+
+fn unreadable(error: JsValue) -> Cause {
+    Cause::Unreadable(describe(&error))
+}
+
+async fn bytes_of(blob: &Blob) -> Result<Vec<u8>, Cause> {
+    Ok(Uint8Array::new(&JsFuture::from(blob.array_buffer()).await.map_err(unreadable)?).to_vec())
+}
+
+pub async fn read_start(file: &File, most_bytes: u64) -> Result<Vec<u8>, ImportError> {
+    let pool = Pool::default();
+    let source = DroppedFile::new(file, &pool);
+    source.read(0..source.size.min(most_bytes)).await.map_err(|cause| cause.in_file(source.name(), None))
+}
+
+pub async fn read_whole(file: &File) -> Result<Vec<u8>, ImportError> {
+    read_start(file, u64::MAX).await
 }
 
 impl Source for DroppedFile<'_> {
     fn name(&self) -> &str {
-        &self.name
+        &self.origin.path
     }
 
     fn size(&self) -> u64 {
-        self.file.size() as u64
+        self.size
+    }
+
+    fn is_from_a_folder(&self) -> bool {
+        self.origin.is_from_a_folder
+    }
+
+    fn handle(&self) -> u32 {
+        self.handle
     }
 
     async fn read(&self, range: Range<u64>) -> Result<Vec<u8>, Cause> {
-        let unreadable = |error| Cause::Unreadable(describe(&error));
-        let slice = self.file.slice_with_f64_and_f64(range.start as f64, range.end as f64).map_err(unreadable)?;
-        Ok(Uint8Array::new(&JsFuture::from(slice.array_buffer()).await.map_err(unreadable)?).to_vec())
+        bytes_of(&self.slice(range)?).await
+    }
+
+    /// Each read opens a pipe to another process, so the starts are joined and read as one.
+    async fn read_starts(files: &[&Self], most_bytes: u64) -> Vec<Result<Vec<u8>, Cause>> {
+        let lengths = || files.iter().map(|file| file.size.min(most_bytes));
+        let joined = async {
+            let slices: Array =
+                files.iter().zip(lengths()).map(|(file, length)| file.slice(0..length)).collect::<Result<_, _>>()?;
+            bytes_of(&Blob::new_with_blob_sequence(&slices).map_err(unreadable)?).await
+        };
+        match joined.await {
+            Ok(bytes) if bytes.len() as u64 == lengths().sum::<u64>() => {
+                let mut rest = bytes.as_slice();
+                lengths().map(|length| Ok(rest.split_off(..length as usize).unwrap_or_default().to_vec())).collect()
+            }
+            // One unreadable file fails the whole.
+            _ => import::each_start(files, most_bytes).await,
+        }
     }
 
     async fn parse(&self, job: Job) -> Result<Piece, Cause> {

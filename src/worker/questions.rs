@@ -1,23 +1,24 @@
 //! Everything that a worker can be asked, each with the type of its answer.
 
-use std::{ops::Range, rc::Rc};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     desk::Call,
+    eyes::{LookAt, OpenLens},
     fetch::Site,
     message::{encode, file, joined_file},
-    pool::{DroppedFile, Pool},
+    pool::{DroppedFile, Origin, Pool},
     training::read_model,
 };
 use crate::{
-    classify::Shipped,
+    classify::Kind,
     cluster::Settings,
     evaluate::{self, Contender, Curve, Tuning},
-    export,
+    export::{self, ArchivePart},
     import::{self, Cause, DateOrder, Job, Library, Piece, Role},
-    pipeline::{self, Analysis, Failure},
+    pipeline::{self, Analysis, Failure, ModelChoice},
     plot::{Dots, Hit, Theme},
     score::{Scores, Setting},
     view::{self, EventDetails, EventRow, Order, Overview, PhotoCard, Rows},
@@ -31,50 +32,34 @@ pub trait Question: Into<Request> {
     fn answer(self, call: &Call) -> impl Future<Output = Result<Self::Answer, Failure>>;
 }
 
+/// Each program has its own way to answer, so that it links only the code of its own questions.
 macro_rules! requests {
-    ($($question:ident),* $(,)?) => {
+    ($($answer:ident: [$($question:ident),* $(,)?]),* $(,)?) => {
         #[derive(Serialize, Deserialize)]
-        pub enum Request {
-            $($question($question)),*
-        }
+        pub enum Request { $($($question($question)),*),* }
 
-        $(impl From<$question> for Request {
-            fn from(question: $question) -> Self {
-                Self::$question(question)
-            }
-        })*
+        $($(impl From<$question> for Request {
+            fn from(question: $question) -> Self { Self::$question(question) }
+        })*)*
 
         impl Request {
-            pub(super) async fn answer(self, call: &Call) -> Result<Vec<u8>, Failure> {
+            $(pub(super) async fn $answer(self, call: &Call) -> Result<Vec<u8>, Failure> {
                 match self {
-                    $(Self::$question(question) => Ok(encode(&question.answer(call).await?))),*
+                    $(Self::$question(question) => Ok(encode(&question.answer(call).await?)),)*
+                    _ => Err(Failure::Other("a worker was asked what only another can answer".into())),
                 }
-            }
+            })*
         }
     };
 }
 
-requests!(
-    ParsePiece,
-    Load,
-    Change,
-    Settle,
-    GetDots,
-    GetRows,
-    FindRow,
-    GetDetails,
-    GetPhoto,
-    GetScores,
-    GetResult,
-    GetJoins,
-    GetNeighbours,
-    Compare,
-    Tune,
-    DrawCurves,
-    CheckModel,
-    Train,
-    GetConfused
-);
+requests! {
+    answer: [
+        ParsePiece, Load, Change, Settle, GetDots, GetRows, FindRow, GetDetails, GetPhoto, GetScores, GetResult,
+        GetAlbums, GetJoins, GetNeighbours, Compare, Tune, DrawCurves, CheckModel, Train, GetConfused,
+    ],
+    answer_as_looker: [OpenLens, LookAt],
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct ParsePiece(pub Job);
@@ -92,6 +77,9 @@ impl Question for ParsePiece {
 pub struct Load {
     /// Otherwise they replace what is loaded.
     pub adds: bool,
+    /// By file. Handles count up from `first_handle`.
+    pub origins: Vec<Origin>,
+    pub first_handle: u32,
     pub date_order: Option<DateOrder>,
     pub settings: Settings,
 }
@@ -103,7 +91,12 @@ impl Question for Load {
         let (before, empty) = (self.adds.then(|| call.analysis()).transpose()?, Library::default());
         let library = {
             let pool = Pool::default();
-            let files: Vec<_> = call.files.iter().map(|file| DroppedFile::new(file, &pool)).collect();
+            let handled = || (self.first_handle..).zip(&call.files);
+            call.gallery().files.borrow_mut().extend(handled().map(|(handle, file)| (handle, file.clone())));
+            let files = handled()
+                .zip(self.origins)
+                .map(|((handle, file), origin)| DroppedFile::from(file, origin, handle, &pool));
+            let files: Vec<_> = files.collect();
             pipeline::import(before.map_or(&empty, |before| &before.library), &files, self.date_order, &call.progress)
                 .await?
         };
@@ -118,7 +111,9 @@ impl Question for Load {
 pub enum Change {
     Settings(Settings),
     /// With a shipped model, or else the file sent with it.
-    FindTypes(Option<Shipped>),
+    FindTypes(Option<Kind>),
+    /// At this many more pictures.
+    Look(usize),
     Role {
         file: usize,
         role: Role,
@@ -134,10 +129,17 @@ impl Question for Change {
             Self::Settings(settings) => before.with_settings(settings, progress).await?,
             Self::FindTypes(shipped) => {
                 let model = match shipped {
-                    Some(shipped) => call.model(shipped).await?,
-                    None => Rc::new(read_model(&call.files[0]).await?),
+                    Some(kind) => ModelChoice::Shipped(kind),
+                    None => ModelChoice::Own(read_model(&call.files[0]).await?.into()),
                 };
                 before.with_types(&model, &Site, progress).await?
+            }
+            Self::Look(most) => {
+                let after = before.with_pixels(most, &Site, call.gallery(), progress).await?;
+                if after.unseen_pictures().next().is_none() {
+                    call.gallery().close();
+                }
+                after
             }
             Self::Role { file, role } => {
                 let mut library = before.library.clone();
@@ -243,6 +245,32 @@ impl Question for GetResult {
         };
         call.analysis()?.write_result(keep, &call.progress).await?;
         call.files_out.borrow_mut().push(joined_file(&parts, "eventshed-result.csv")?);
+        Ok(())
+    }
+}
+
+/// A zip comes back as a file: of one event's album, or of all.
+#[derive(Serialize, Deserialize)]
+pub struct GetAlbums(pub Option<u32>);
+
+impl Question for GetAlbums {
+    type Answer = ();
+
+    async fn answer(self, call: &Call) -> Result<(), Failure> {
+        let (analysis, pool) = (call.analysis()?, Pool::default());
+        let albums = analysis.albums(self.0.map_or(0..analysis.events.list.len() as u32, |event| event..event + 1));
+        let open = |picture: &_| DroppedFile::new(&call.gallery().file(picture), &pool);
+        let part = |part| match part {
+            ArchivePart::Bytes(bytes) => file(&bytes, ""),
+            ArchivePart::File(picture) => Ok(call.gallery().file(picture)),
+        };
+        let parts: Vec<_> = export::archive::<_, Failure>(&albums, open, &call.progress)
+            .await?
+            .into_iter()
+            .map(part)
+            .collect::<Result<_, _>>()?;
+        let name = if let [only] = &albums[..] { &only.folder } else { "eventshed-albums" };
+        call.files_out.borrow_mut().push(joined_file(&parts, &format!("{name}.zip"))?);
         Ok(())
     }
 }

@@ -15,10 +15,17 @@ use web_sys::{DedicatedWorkerGlobalScope, File, MessageChannel, MessageEvent, Pr
 use super::{
     desk::{Call, Desk},
     message::{self, FromWorker, Received, ToWorker},
+    questions::Request,
 };
-use crate::progress::{Cancelled, Progress, Stage};
+use crate::{
+    pipeline::Failure,
+    progress::{Cancelled, Progress, Stage},
+};
 
 const MILLISECONDS_BETWEEN_PAUSES: f64 = 30.0;
+
+/// Each report repaints the page, which takes a core's time from the work.
+const MILLISECONDS_BETWEEN_REPORTS: f64 = 150.0;
 
 pub fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
@@ -34,6 +41,14 @@ fn tell(message: &FromWorker) {
 }
 
 pub fn serve() {
+    listen(Request::answer)
+}
+
+pub fn serve_as_looker() {
+    listen(Request::answer_as_looker)
+}
+
+fn listen(answer: impl AsyncFn(Request, &Call) -> Result<Vec<u8>, Failure> + Copy + 'static) {
     std::panic::set_hook(Box::new(|panic| tell(&FromWorker::Crashed(panic.to_string()))));
     // Running out of memory traps without a panic, and a trap inside a future raises no error event.
     let on_trap = |event: &web_sys::Event| {
@@ -50,10 +65,15 @@ pub fn serve() {
                 running.borrow_mut().remove(&number).iter().for_each(AbortHandle::abort)
             }
             Received { message: ToWorker::Ask { number, about, request }, files, .. } => {
-                let progress = Reporter { number, last_pause: Cell::new(js_sys::Date::now()), stage: Cell::new(None) };
+                let progress = Reporter {
+                    number,
+                    last_pause: Cell::new(js_sys::Date::now()),
+                    last_report: Cell::new(0.0),
+                    stage: Cell::new(None),
+                };
                 let call = Call::new(desk.clone(), number, about, files, progress);
                 let (work, handle) = abortable(async move {
-                    let answer = request.answer(&call).await;
+                    let answer = answer(request, &call).await;
                     let done = message::encode(&FromWorker::Done { number, failure: answer.as_ref().err().cloned() });
                     post(&[done, answer.unwrap_or_default()].concat(), &call.files_out.take());
                 });
@@ -74,16 +94,19 @@ pub fn serve() {
 pub struct Reporter {
     number: u32,
     last_pause: Cell<f64>,
+    last_report: Cell<f64>,
     stage: Cell<Option<Stage>>,
 }
 
 impl Progress for Reporter {
     async fn report(&self, stage: Stage, fraction: f32) -> Result<(), Cancelled> {
-        let is_due = js_sys::Date::now() - self.last_pause.get() > MILLISECONDS_BETWEEN_PAUSES;
-        if self.stage.replace(Some(stage)) != Some(stage) || is_due {
+        let now = js_sys::Date::now();
+        if self.stage.replace(Some(stage)) != Some(stage) || now - self.last_report.get() > MILLISECONDS_BETWEEN_REPORTS
+        {
+            self.last_report.set(now);
             tell(&FromWorker::Progress { number: self.number, stage, fraction });
         }
-        if is_due {
+        if now - self.last_pause.get() > MILLISECONDS_BETWEEN_PAUSES {
             let_messages_in().await;
             self.last_pause.set(js_sys::Date::now());
         }
@@ -92,7 +115,7 @@ impl Progress for Reporter {
 }
 
 /// A timer would do, but browsers slow timers down.
-async fn let_messages_in() {
+pub async fn let_messages_in() {
     let Ok(channel) = MessageChannel::new() else { return };
     let arrival = js_sys::Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
     if channel.port2().post_message(&JsValue::NULL).is_ok() {

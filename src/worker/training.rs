@@ -7,35 +7,25 @@ use super::{
     desk::Call,
     fetch::Site,
     message::file,
-    pool::{DroppedFile, Pool},
+    pool::{read_start, read_whole},
     questions::Question,
 };
 use crate::{
     classify::{
-        MODEL_FILE, TextModel,
-        text::FeatureSet,
-        train::{Examples, SourceReport, Training},
+        Kind, MODEL_FILE, Model,
+        train::{Examples, PairReport, SourceReport, Training},
     },
     export,
-    import::Source,
-    pipeline::Failure,
+    pipeline::{self, Failure},
     progress::{Cancelled, Progress},
     score::TypeScores,
-    shelf::Shelf,
     view::PhotoCard,
 };
 
 const PHOTOS_SHOWN: usize = 200;
 
-async fn read(file: &File, most_bytes: u64) -> Result<Vec<u8>, Failure> {
-    let pool = Pool::default();
-    let source = DroppedFile::new(file, &pool);
-    Ok(source.read(0..source.size().min(most_bytes)).await.map_err(|cause| cause.in_file(&file.name(), None))?)
-}
-
-pub async fn read_model(file: &File) -> Result<TextModel, Failure> {
-    TextModel::from_bytes(&read(file, u64::MAX).await?)
-        .map_err(|error| Failure::Other(format!("{}: {error}", file.name())))
+pub async fn read_model(file: &File) -> Result<Model, Failure> {
+    Model::from_bytes(&read_whole(file).await?).map_err(|error| Failure::Other(format!("{}: {error}", file.name())))
 }
 
 /// Answered with whether each file sent with it is a model. One that is damaged is a failure.
@@ -48,7 +38,7 @@ impl Question for CheckModel {
     async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
         let (mark, mut are_models) = (MODEL_FILE.mark(), Vec::new());
         for file in &call.files {
-            let is_model = file.name().ends_with(".model") || read(file, mark.len() as u64).await? == mark;
+            let is_model = file.name().ends_with(".model") || read_start(file, mark.len() as u64).await? == mark;
             if is_model {
                 read_model(file).await?;
             }
@@ -60,13 +50,17 @@ impl Question for CheckModel {
 
 /// The model and the out-of-fold predictions come back as files.
 #[derive(Serialize, Deserialize)]
-pub struct Train(pub FeatureSet);
+pub struct Train {
+    pub kind: Kind,
+    pub alpha: f32,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trained {
     pub folds: String,
     pub scores: Option<TypeScores>,
     pub sources: Vec<SourceReport>,
+    pub pairs: Option<PairReport>,
 }
 
 impl Question for Train {
@@ -74,10 +68,12 @@ impl Question for Train {
 
     async fn answer(self, call: &Call) -> Result<Trained, Failure> {
         let (library, progress) = (&call.analysis()?.library, &call.progress);
-        let examples =
-            Examples::of(library, |_| 1.0).map_err(|error| Failure::Other(format!("Cannot train: {error}")))?;
-        let featurizer = Site.featurizer(self.0).await?;
-        let training = Training::new(&examples, &featurizer, progress).await?;
+        let examples = Examples::of(library, self.kind, |_| 1.0)?;
+        let materials =
+            pipeline::materials(library, &examples, (self.kind, self.alpha), &Site, call.gallery(), progress).await;
+        call.gallery().close();
+        let materials = materials?;
+        let training = Training::new::<Failure>(&examples, &materials, progress).await?;
         let report = training.cross_validate(&progress.part(0.0, 0.9)).await?;
         let model = training.final_model(&report, &progress.part(0.9, 0.1)).await?;
         let predictions = export::predictions(&library.photos, &report);
@@ -85,7 +81,12 @@ impl Question for Train {
             file(&model.to_bytes(), "eventshed.model")?,
             file(&predictions, "eventshed-predictions.csv")?,
         ]);
-        let trained = Trained { folds: report.folds.clone(), scores: report.scores(), sources: report.sources.clone() };
+        let trained = Trained {
+            folds: report.folds.clone(),
+            scores: report.scores(),
+            sources: report.sources.clone(),
+            pairs: report.pairs.clone(),
+        };
         call.report().replace(Some(report));
         Ok(trained)
     }

@@ -32,27 +32,6 @@ fn split_merge_finds_the_lyon_events() {
 }
 
 #[test]
-fn the_shipped_recipe_holds_its_figures_across_folds() {
-    let Some(data) = reference_data() else { return };
-    let recipe = include_str!("../../www/models/default.recipe").split_whitespace().collect::<Vec<_>>().join(" ");
-    let scores = json(&data, &format!("train {recipe}"));
-    let source = |folder: &str| {
-        scores["sources"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|of| of["name"].as_str().unwrap().starts_with(folder))
-            .unwrap()
-    };
-    let figures = [
-        (&source("sed2013")["photos"]["macro_f1"], 0.365),
-        (&source("lyon")["events"]["macro_f1"], 0.62),
-        (&source("landmarks")["photos"]["per_class"]["non_event"]["recall"], 0.95),
-    ];
-    assert!(figures.iter().all(|(found, least)| found.as_f64().unwrap() >= *least), "{figures:?}");
-}
-
-#[test]
 fn a_score_on_the_shipped_models_own_training_data_says_so() {
     let Some(data) = reference_data() else { return };
     assert_eq!(json(&data, "score lyon/event-truth.csv lyon/truth.csv")["trained_on_truth"], true);

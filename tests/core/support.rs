@@ -1,15 +1,16 @@
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     process::{Command, Output},
 };
 
 use eventshed::{
-    classify::Shipped,
+    classify::Kind,
     cluster::Settings,
     import::{Library, MemoryFile},
-    pipeline::{self, Analysis, Failure},
+    pipeline::{self, Analysis, Failure, ModelChoice},
     progress::Unwatched,
-    shelf::{BuiltIn, Shelf},
+    shelf::BuiltIn,
 };
 use futures::executor::block_on;
 
@@ -26,7 +27,7 @@ pub fn load(text: &str) -> Library {
 }
 
 pub fn analyse(library: Library, settings: Settings) -> Analysis {
-    let model = block_on(BuiltIn.model(Shipped::default())).unwrap();
+    let model = ModelChoice::Shipped(Kind::Default);
     block_on(async {
         Analysis::new(library, settings, &Unwatched).await?.with_types(&model, &BuiltIn, &Unwatched).await
     })
@@ -76,4 +77,10 @@ pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
     folder
+}
+
+pub type Row = BTreeMap<String, String>;
+
+pub fn rows(table: &str) -> Vec<Row> {
+    csv::Reader::from_reader(table.as_bytes()).deserialize().map(Result::unwrap).collect()
 }

@@ -1,12 +1,4 @@
-use std::collections::BTreeMap;
-
-use crate::support::{eventshed, folder_with, json, succeeds};
-
-type Row = BTreeMap<String, String>;
-
-fn rows(table: &str) -> Vec<Row> {
-    csv::Reader::from_reader(table.as_bytes()).deserialize().map(Result::unwrap).collect()
-}
+use crate::support::{Row, eventshed, folder_with, json, rows, succeeds};
 
 /// One photo for each title, each by another user in another year.
 fn classify(titles: &[&str], options: &str) -> Vec<Row> {

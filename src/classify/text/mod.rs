@@ -27,7 +27,6 @@ const HINT_VALUE: f32 = 0.7;
 const MOST_CHANCE_FEATURES: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "command", derive(clap::ValueEnum))]
 pub enum FeatureSet {
     /// Runs of three to six characters, and a lexicon in five languages
     #[default]
@@ -133,4 +132,17 @@ pub(super) fn vector(buckets: &[u32], rarity: impl Fn(u32) -> f32 + Copy) -> imp
     let length = f32::sqrt(squares);
     let known = hashed.iter().map(move |&bucket| (bucket, rarity(bucket) / length)).filter(|&(_, value)| value > 0.0);
     known.chain(hints.iter().filter(move |&&hint| rarity(hint) > 0.0).map(|&hint| (hint, HINT_VALUE)))
+}
+
+/// The features of weighted tokens, added up, in order. `vectors` has each token's.
+pub(super) fn summed(tokens: impl Iterator<Item = (u32, f32)>, vectors: &Lists<(u32, f32)>) -> Vec<(u32, f32)> {
+    let weighted =
+        |(token, weight): (u32, f32)| vectors.get(token).iter().map(move |&(feature, value)| (feature, weight * value));
+    let mut all: Vec<(u32, f32)> = tokens.flat_map(weighted).collect();
+    all.sort_by_key(|&(feature, _)| feature);
+    all.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|(_, value)| value).sum())).collect()
+}
+
+pub(super) fn length(vector: &[(u32, f32)]) -> f32 {
+    vector.iter().map(|(_, value)| value * value).sum::<f32>().sqrt()
 }

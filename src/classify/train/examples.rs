@@ -6,8 +6,8 @@ use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    classify::model::MOST_CLASSES,
-    collection::{Collection, DAY, EVENT_TYPES, Photo, UNKNOWN_USER, hash, is_file_name},
+    classify::{Kind, model::MOST_CLASSES},
+    collection::{Collection, DAY, EVENT_TYPES, OWNER, Photo, UNKNOWN_USER, hash, is_file_name},
     import::{LabelColumn, LabelFile, Labels, Library, Role},
 };
 
@@ -21,8 +21,16 @@ pub enum TrainingError {
     NoLabels,
     #[error("every labelled photo has the type “{0}”; training needs at least two types")]
     OneClass(String),
-    #[error("too few examples: at least two types need {FEWEST_PER_CLASS} photos with text each, but there are {0}")]
-    TooFew(String),
+    #[error("too few examples: at least two types need {FEWEST_PER_CLASS} photos with {0} each, but there are {1}")]
+    TooFew(String, String),
+    #[error("too few of the labelled pictures can be decoded: at least two types need {FEWEST_PER_CLASS} each")]
+    TooFewReadable,
+    #[error(
+        "a composite model needs at least two types that have {FEWEST_PER_CLASS} texts and {FEWEST_PER_CLASS} pictures each"
+    )]
+    NoPairs,
+    #[error("the labelled pictures are past the limit of {0}")]
+    TooManyPictures(usize),
     #[error("there are {0} types, and the limit is {MOST_CLASSES}; is that column really the type?")]
     TooManyClasses(usize),
     #[error("the fold column has {0} different values; it needs from 2 to {MOST_FOLDS}")]
@@ -31,8 +39,13 @@ pub enum TrainingError {
     NotSpread(String),
 }
 
-pub struct Example {
+pub struct Example<'a> {
     pub photo: u32,
+    pub has_text: bool,
+    /// One that can be decoded, going by its kind.
+    pub has_picture: bool,
+    /// Its cell in the `source` column.
+    pub origin: &'a str,
     pub class: usize,
     pub fold: usize,
     /// The label file that it comes from.
@@ -44,13 +57,19 @@ pub struct Example {
     pub weight: f32,
 }
 
+impl Example<'_> {
+    pub fn is_only_a_picture(&self) -> bool {
+        self.has_picture && !self.has_text
+    }
+}
+
 pub struct Examples<'a> {
     pub photos: &'a Collection,
     pub classes: Vec<String>,
     /// Each label file's name and weight.
     pub sources: Vec<(String, f32)>,
     /// In order of the photos' keys.
-    pub list: Vec<Example>,
+    pub list: Vec<Example<'a>>,
     pub fold_names: Vec<String>,
     /// What keeps photos together in a fold.
     pub folded_by: &'static str,
@@ -58,11 +77,10 @@ pub struct Examples<'a> {
 
 impl<'a> Examples<'a> {
     /// `weight_of` takes a label file's name.
-    pub fn of(library: &'a Library, weight_of: impl Fn(&str) -> f32) -> Result<Self, TrainingError> {
+    pub fn of(library: &'a Library, kind: Kind, weight_of: impl Fn(&str) -> f32) -> Result<Self, TrainingError> {
         let (photos, files) = (&*library.photos, &library.label_files);
         // The truth comes first. A result of our own is no source of labels, unless the user says that it is.
-        let teaches =
-            |file: &LabelFile| file.role.map_or(file.labels.photo_types.is_blank(), |role| role == Role::Truth);
+        let teaches = |file: &LabelFile| file.role.map_or(!file.labels.is_our_result(), |role| role == Role::Truth);
         let mut teachers: Vec<_> = files.iter().enumerate().filter(|(_, file)| teaches(file)).collect();
         teachers.sort_by_key(|(_, file)| file.role.is_none());
         let cell = |photo: u32, column: fn(&Labels) -> &LabelColumn| {
@@ -79,11 +97,30 @@ impl<'a> Examples<'a> {
                 .iter()
                 .any(|text| text.contains(char::is_alphabetic))
         };
-        let classes = classes(
-            typed.iter().map(|&(photo, (class, source, _))| (class, sources[source].1 > 0.0 && has_text(photo))),
-        )?;
+        let has_picture = |photo: u32| library.pictures.decodable(photo).is_some();
+        let (uses_text, uses_pixels) =
+            (kind.text_features().is_some(), kind.uses_pixels() && !library.pictures.is_empty());
+        let is_usable = |photo: u32| (uses_text && has_text(photo)) || (uses_pixels && has_picture(photo));
+        let needs = [("text", uses_text), ("a picture", uses_pixels || !uses_text)]
+            .into_iter()
+            .filter(|need| need.1)
+            .map(|need| need.0);
+        let needs = needs.collect::<Vec<_>>().join(" or ");
+        let classes_of = |typed: &[(u32, (&str, usize, u32))]| {
+            classes(
+                typed.iter().map(|&(photo, (class, source, _))| (class, sources[source].1 > 0.0 && is_usable(photo))),
+                &needs,
+            )
+        };
+        classes_of(&typed)?;
+        // A model for one half is not tested on photos that have only the other.
+        typed.retain(|&(photo, _)| is_usable(photo) || (uses_text && !has_picture(photo)));
+        let classes = classes_of(&typed)?;
         let example = |&(photo, (class, source, row)): &(u32, (&str, usize, u32))| Example {
             photo,
+            has_text: has_text(photo),
+            has_picture: has_picture(photo),
+            origin: files[source].labels.origins.get(row),
             class: classes.iter().position(|own| own == class).unwrap_or_default(),
             fold: 0,
             source,
@@ -95,12 +132,15 @@ impl<'a> Examples<'a> {
         let users: BTreeSet<u32> =
             list.iter().map(|of| photos.users[of.photo as usize]).filter(|&user| user != UNKNOWN_USER).collect();
         let by_user = users.len() > 1;
-        let group = |of: &Example| match photos.time(of.photo) {
-            _ if by_user && photos.users[of.photo as usize] != UNKNOWN_USER => {
-                photos.user_names.hash_of(photos.users[of.photo as usize])
-            }
-            Some(time) => hash(&time.div_euclid(DAY).to_le_bytes(), 0),
-            None => photos.keys[of.photo as usize],
+        // A folder of pictures is rarely one person's work just because it names nobody.
+        let user = |of: &Example| {
+            Some(photos.users[of.photo as usize])
+                .filter(|&user| user != UNKNOWN_USER && !(user == OWNER && of.has_picture))
+        };
+        let group = |of: &Example| match (user(of).filter(|_| by_user), photos.time(of.photo)) {
+            (Some(user), _) => photos.user_names.hash_of(user),
+            (_, Some(time)) => hash(&time.div_euclid(DAY).to_le_bytes(), 0),
+            (_, None) => photos.keys[of.photo as usize],
         };
         let groups: Vec<u64> = list.iter().map(group).collect();
         let mut alike = HashMap::<(u64, usize), f32>::new();
@@ -130,6 +170,8 @@ impl<'a> Examples<'a> {
             "as given"
         } else if by_user {
             "by user"
+        } else if list.iter().all(|of| photos.time(of.photo).is_none()) {
+            "by photo, since there are neither two known users nor dates"
         } else {
             "by day, since there are not two known users"
         };
@@ -142,6 +184,17 @@ impl<'a> Examples<'a> {
             .map(|fold| names.get(fold).map_or_else(|| fold.to_string(), |&name| name.to_owned()))
             .collect();
         Ok(Self { photos, classes, sources, list, fold_names, folded_by })
+    }
+
+    /// Whether the examples with these indexes could train a model.
+    pub fn are_enough(&self, is_wanted: impl Fn(usize) -> bool) -> bool {
+        let mut counts = vec![0; self.classes.len()];
+        self.list
+            .iter()
+            .enumerate()
+            .filter(|&(index, of)| of.weight > 0.0 && is_wanted(index))
+            .for_each(|(_, of)| counts[of.class] += 1);
+        counts.into_iter().filter(|&count| count >= FEWEST_PER_CLASS).count() >= 2
     }
 
     /// The examples of each true event. The first has its commonest class.
@@ -162,30 +215,26 @@ impl<'a> Examples<'a> {
     }
 }
 
-/// The benchmark's types first. Takes each label, and whether its photo has text.
-fn classes<'a>(labels: impl Iterator<Item = (&'a str, bool)>) -> Result<Vec<String>, TrainingError> {
-    let mut with_text = BTreeMap::<&str, usize>::new();
-    labels.for_each(|(class, has_text)| *with_text.entry(class).or_default() += usize::from(has_text));
-    let mut classes: Vec<String> = with_text.keys().map(|&class| class.to_owned()).collect();
+/// The benchmark's types first. Takes each label, and whether its photo has what the model `needs`.
+fn classes<'a>(labels: impl Iterator<Item = (&'a str, bool)>, needs: &str) -> Result<Vec<String>, TrainingError> {
+    let mut usable = BTreeMap::<&str, usize>::new();
+    labels.for_each(|(class, is_usable)| *usable.entry(class).or_default() += usize::from(is_usable));
+    let mut classes: Vec<String> = usable.keys().map(|&class| class.to_owned()).collect();
     classes.sort_by_key(|class| EVENT_TYPES.iter().position(|known| known == class).unwrap_or(EVENT_TYPES.len()));
     match classes.len() {
         0 => Err(TrainingError::NoLabels),
         1 => Err(TrainingError::OneClass(classes.remove(0))),
         count if count > MOST_CLASSES => Err(TrainingError::TooManyClasses(count)),
-        _ if with_text.values().filter(|&&count| count >= FEWEST_PER_CLASS).count() < 2 => Err(TrainingError::TooFew(
-            with_text
-                .iter()
-                .take(10)
-                .map(|(class, count)| format!("{count} of “{class}”"))
-                .collect::<Vec<_>>()
-                .join(", "),
+        _ if usable.values().filter(|&&count| count >= FEWEST_PER_CLASS).count() < 2 => Err(TrainingError::TooFew(
+            needs.to_owned(),
+            usable.iter().take(10).map(|(class, count)| format!("{count} of “{class}”")).collect::<Vec<_>>().join(", "),
         )),
         _ => Ok(classes),
     }
 }
 
 /// Deals whole groups out, the largest first, each to the fold that has least of its first class from its source.
-fn deal<'a>(examples: impl Iterator<Item = (u64, &'a Example)>, fold_count: usize) -> HashMap<u64, usize> {
+fn deal<'a>(examples: impl Iterator<Item = (u64, &'a Example<'a>)>, fold_count: usize) -> HashMap<u64, usize> {
     let mut groups = BTreeMap::<u64, (usize, (usize, usize))>::new();
     examples.for_each(|(group, of)| groups.entry(group).or_insert((0, (of.source, of.class))).0 += 1);
     let mut groups: Vec<_> = groups.into_iter().collect();

@@ -1,4 +1,4 @@
-//! One SVM from some of the examples.
+//! One linear SVM from the text of some of the examples.
 
 use std::{collections::BTreeMap, fmt::Write};
 
@@ -28,7 +28,7 @@ const RARITY_STEPS: f32 = 4.0;
 /// Tokens are numbered in the order that the examples use them, which the order of the input does not change.
 pub struct Trainer<'a> {
     examples: &'a Examples<'a>,
-    set: FeatureSet,
+    pub set: FeatureSet,
     /// The examples, then the lexicon's words.
     rows: Sparse,
     lexicon_classes: Vec<usize>,
@@ -88,12 +88,16 @@ impl<'a> Trainer<'a> {
             labels: &labels,
             tolerance: TOLERANCE,
         };
-        Ok(TextModel::new(self.set, &self.examples.classes, &features, &linear_svm::solve(&problem, progress).await?))
+        Ok(TextModel::new(self.set, &features, &linear_svm::solve(&problem, progress).await?))
     }
 
     /// Within each source, an example of a rare class counts more for that class.
     fn labels(&self, left_out: &[usize]) -> Vec<(u32, Label)> {
-        let used = || (0..).zip(&self.examples.list).filter(|(_, of)| of.weight > 0.0 && !left_out.contains(&of.fold));
+        let used = || {
+            (0..)
+                .zip(&self.examples.list)
+                .filter(|(_, of)| of.weight > 0.0 && !of.is_only_a_picture() && !left_out.contains(&of.fold))
+        };
         let mut totals = vec![BTreeMap::<usize, f32>::new(); self.examples.sources.len()];
         used().for_each(|(_, of)| *totals[of.source].entry(of.class).or_default() += of.weight);
         let averages: Vec<f32> = totals.iter().map(|of| of.values().sum::<f32>() / of.len().max(1) as f32).collect();
@@ -163,7 +167,7 @@ impl<'a> Trainer<'a> {
         let mut of_token = HashMap::<u32, Option<Vec<f32>>>::new();
         for &(token, _) in wanted().flatten().flat_map(|row| self.rows.get(row)) {
             of_token.entry(token).or_insert_with(|| {
-                let mut sums = vec![0.0; model.classes.len()];
+                let mut sums = vec![0.0; model.bias.len()];
                 model.add_token(self.buckets_of_token.get(token), &mut sums).then_some(sums)
             });
         }
@@ -178,19 +182,26 @@ impl<'a> Trainer<'a> {
         wanted().map(|row| margins(row?)).collect()
     }
 
+    /// The text of `examples` with its features multiplied out, and each feature's bucket and rarity.
+    pub fn unit_vectors(&self, examples: &[usize]) -> (Sparse, Vec<(u32, i8)>) {
+        let Factors { examples, tokens, features } =
+            self.factors(&Vec::from_iter(examples.iter().map(|&row| row as u32)));
+        let unit = |row: &[(u32, f32)]| {
+            let vector = text::summed(row.iter().copied(), &tokens);
+            let length = text::length(&vector);
+            vector.into_iter().map(move |(feature, value)| (feature, value / length))
+        };
+        (examples.iter().map(unit).collect(), features)
+    }
+
     pub fn to_libsvm(&self) -> String {
         let Factors { examples, tokens, .. } = self.factors(&Vec::from_iter(0..self.rows.len() as u32));
         let mut text = String::new();
         for (of, row) in self.examples.list.iter().zip(examples.iter()) {
-            let mut values = BTreeMap::<u32, f32>::new();
-            row.iter().for_each(|&(token, weight)| {
-                tokens
-                    .get(token)
-                    .iter()
-                    .for_each(|&(feature, value)| *values.entry(feature + 1).or_default() += weight * value)
-            });
             _ = write!(text, "{} qid:{}", of.class, of.fold);
-            values.iter().for_each(|(feature, value)| _ = write!(text, " {feature}:{value:.4}"));
+            text::summed(row.iter().copied(), &tokens)
+                .iter()
+                .for_each(|(feature, value)| _ = write!(text, " {}:{value:.4}", feature + 1));
             text.push('\n');
         }
         text

@@ -1,22 +1,27 @@
 //! What cross-validation found.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Examples,
+    Examples, PairReport,
+    examples::Example,
     rules::{self, HeldOut},
 };
 use crate::{
-    classify::{Finding, decision::Rules},
+    classify::{Basis, Finding, decision::Decider},
     score::TypeScores,
 };
+
+const MOST_ORIGINS: usize = 50;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Prediction {
     pub photo: u32,
     pub fold: usize,
     pub truth: usize,
-    /// None without usable text.
+    /// None with neither usable text nor pixels.
     pub found: Option<Finding>,
 }
 
@@ -29,6 +34,17 @@ pub struct SourceReport {
     /// The mean gap between confidence and the share that is right, over ten bands of confidence.
     pub photo_calibration_error: f64,
     pub event_calibration_error: Option<f64>,
+    /// By the file's `source` column.
+    pub origins: Vec<OriginScore>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OriginScore {
+    pub name: String,
+    pub photos: usize,
+    pub accuracy: f64,
+    /// Over the types that it truly has.
+    pub macro_f1: f64,
 }
 
 pub struct Report {
@@ -38,35 +54,49 @@ pub struct Report {
     pub sources: Vec<SourceReport>,
     pub folds: String,
     pub fold_names: Vec<String>,
-    pub(super) rules: Rules,
+    /// Where both text and pixels were trained.
+    pub pairs: Option<PairReport>,
+    pub(super) decider: Decider,
 }
 
 impl Report {
-    pub(super) fn of(examples: &Examples, held_out: &HeldOut, rules_of_fold: &[Rules], rules: Rules) -> Self {
-        let predict = |index: usize, margins: Option<Vec<f32>>, photos: usize| {
+    pub(super) fn of(
+        examples: &Examples,
+        held_out: &HeldOut,
+        is_scored: impl Fn(usize) -> bool,
+        of_fold: &[Decider],
+        decider: Decider,
+    ) -> Self {
+        let predict = |index: usize, margins: Option<(Basis, Vec<f32>)>, photos: usize| {
             let of = &examples.list[index];
-            let found = margins.map(|mut margins| rules_of_fold[of.fold].decide(&mut margins, photos));
-            (of.source, Prediction { photo: of.photo, fold: of.fold, truth: of.class, found })
+            let found = margins.map(|(basis, mut margins)| of_fold[of.fold].decide(basis, &mut margins, photos));
+            is_scored(index).then_some((of, Prediction { photo: of.photo, fold: of.fold, truth: of.class, found }))
         };
-        let photos: Vec<_> = held_out
-            .iter()
-            .enumerate()
-            .map(|(index, margins)| predict(index, margins.map(<[f32]>::to_vec), 1))
-            .collect();
-        let events: Vec<_> = examples
-            .events()
-            .iter()
-            .map(|members| predict(members[0], rules::pooled(examples, held_out, members), members.len()))
-            .collect();
+        let of_photo = |index: usize| {
+            predict(index, held_out[index].as_ref().map(|(basis, margins)| (*basis, margins.to_vec())), 1)
+        };
+        let photos: Vec<_> = (0..held_out.len()).filter_map(of_photo).collect();
+        let of_event =
+            |members: &Vec<usize>| predict(members[0], rules::pooled(examples, held_out, members), members.len());
+        let events: Vec<_> = examples.events().iter().filter_map(of_event).collect();
         let source = |(source, (name, _)): (usize, &(String, f32))| {
-            let own = |all: &[(usize, Prediction)]| -> Vec<Prediction> {
-                all.iter().filter(|of| of.0 == source).map(|of| of.1).collect()
+            let mut by_origin = BTreeMap::<&str, Vec<Prediction>>::new();
+            for (of, prediction) in photos.iter().filter(|(of, _)| of.source == source && !of.origin.is_empty()) {
+                by_origin.entry(of.origin).or_default().push(*prediction);
+            }
+            let own = |all: &[(&Example, Prediction)]| -> Vec<Prediction> {
+                all.iter().filter(|of| of.0.source == source).map(|of| of.1).collect()
             };
             let (photos, events) = (own(&photos), own(&events));
             Some(SourceReport {
                 name: name.clone(),
                 photos: scores(&examples.classes, &photos)?,
                 events: scores(&examples.classes, &events),
+                origins: by_origin
+                    .into_iter()
+                    .filter_map(|(name, own)| OriginScore::of(name, &scores(&examples.classes, &own)?))
+                    .take(MOST_ORIGINS)
+                    .collect(),
                 photo_calibration_error: calibration_error(&photos),
                 event_calibration_error: (!events.is_empty()).then(|| calibration_error(&events)),
             })
@@ -80,7 +110,8 @@ impl Report {
             sources,
             folds: format!("{} folds, {}", examples.fold_names.len(), examples.folded_by),
             fold_names: examples.fold_names.clone(),
-            rules,
+            pairs: None,
+            decider,
         }
     }
 
@@ -92,6 +123,19 @@ impl Report {
     /// Empty for unknown.
     pub fn found(&self, prediction: &Prediction) -> &str {
         name(&self.classes, prediction)
+    }
+}
+
+impl OriginScore {
+    fn of(name: &str, scores: &TypeScores) -> Option<Self> {
+        let own: Vec<_> = scores.per_class.iter().filter(|class| class.photos > 0).collect();
+        let photos = scores.confusion.sum();
+        (photos > 0).then(|| Self {
+            name: name.to_owned(),
+            photos: photos as usize,
+            accuracy: f64::from(scores.confusion.diag().sum()) / f64::from(photos),
+            macro_f1: own.iter().map(|class| class.f1).sum::<f64>() / own.len() as f64,
+        })
     }
 }
 

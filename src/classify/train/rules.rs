@@ -1,13 +1,15 @@
 //! Choosing offsets, the effect of size and confidences, on held-out margins.
 
+use std::borrow::Cow;
+
 use super::Examples;
 use crate::{
-    classify::decision::{self, CLUES, Rules, winner},
+    classify::decision::{self, Basis, CLUES, Rules, winner},
     logistic::{self, Case, Sense},
 };
 
-/// By example; None for one that must not be used, or has no usable text.
-pub type HeldOut<'a> = Vec<Option<&'a [f32]>>;
+/// By example; None for one that must not be used, or has nothing usable.
+pub type HeldOut<'a> = Vec<Option<(Basis, Cow<'a, [f32]>)>>;
 
 const OFFSET_STEP: f32 = 0.05;
 const OFFSET_STEPS: i32 = 12;
@@ -26,7 +28,7 @@ struct Item {
 }
 
 /// Events with any photo in `tested_fold` are left out, as its photos are.
-pub fn choose(examples: &Examples, held_out: &HeldOut, tested_fold: Option<usize>) -> Rules {
+pub fn choose(examples: &Examples, held_out: &HeldOut, tested_fold: Option<usize>, has_offsets: bool) -> Rules {
     let item = |index: usize, margins: Vec<f32>, photos: usize, weight: f32| {
         let of = &examples.list[index];
         (of.weight > 0.0).then_some(Item { margins, photos, class: of.class, source: of.source, weight })
@@ -34,19 +36,19 @@ pub fn choose(examples: &Examples, held_out: &HeldOut, tested_fold: Option<usize
     let photos: Vec<Item> = held_out
         .iter()
         .enumerate()
-        .filter_map(|(index, margins)| item(index, (*margins)?.to_vec(), 1, examples.list[index].weight))
+        .filter_map(|(index, margins)| item(index, margins.as_ref()?.1.to_vec(), 1, examples.list[index].weight))
         .collect();
     let events = examples.events().into_iter().filter(|members| {
         members.len() > 1 && members.iter().all(|&index| Some(examples.list[index].fold) != tested_fold)
     });
     let events: Vec<Item> = events
-        .filter_map(|members| item(members[0], pooled(examples, held_out, &members)?, members.len(), 1.0))
+        .filter_map(|members| item(members[0], pooled(examples, held_out, &members)?.1, members.len(), 1.0))
         .collect();
     let mut rules = Rules::plain(&examples.classes);
     if photos.is_empty() {
         return rules;
     }
-    for class in (0..examples.classes.len()).cycle().take(2 * examples.classes.len()) {
+    for class in (0..examples.classes.len()).cycle().take(2 * examples.classes.len()).filter(|_| has_offsets) {
         rules.offsets[class] = best_offset(examples, &photos, &rules, class);
     }
     rules.photo_odds = odds(&photos, &rules);
@@ -62,12 +64,10 @@ pub fn choose(examples: &Examples, held_out: &HeldOut, tested_fold: Option<usize
     rules
 }
 
-pub fn pooled(examples: &Examples, held_out: &HeldOut, members: &[usize]) -> Option<Vec<f32>> {
-    decision::pooled(
-        members
-            .iter()
-            .filter_map(|&index| Some((examples.photos.users[examples.list[index].photo as usize], held_out[index]?))),
-    )
+pub fn pooled(examples: &Examples, held_out: &HeldOut, members: &[usize]) -> Option<(Basis, Vec<f32>)> {
+    decision::pooled(members.iter().filter_map(|&index| {
+        Some((examples.photos.users[examples.list[index].photo as usize], held_out[index].clone()?))
+    }))
 }
 
 fn adjusted(item: &Item, rules: &Rules) -> Vec<f32> {

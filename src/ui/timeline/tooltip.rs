@@ -16,7 +16,7 @@ pub(super) fn Tooltip(camera: Camera) -> impl IntoView {
         let ((photo, event), view) = (card.get()?, camera.view.get());
         let dot = store.dots.read().pixel_of(store.hovered.get()?, &view);
         let left = format!("{}px", dot.x + paint::gutter(&camera.canvas.get()?));
-        let facts = event_facts(&event);
+        let (facts, caption) = (event_facts(&event), photo.caption());
         let by_and_when: Vec<String> = [photo.user]
             .into_iter()
             .chain(photo.taken.map(|time| time.to_string()))
@@ -28,7 +28,7 @@ pub(super) fn Tooltip(camera: Camera) -> impl IntoView {
                     <p class="name"><Swatch event=event.event photos=event.photos />{event.name}</p>
                     <p class="hint">{facts}</p>
                     <hr />
-                    <p>{if photo.title.is_empty() { format!("Photo {}", photo.id) } else { photo.title }}</p>
+                    <p>{caption}</p>
                     <p class="hint">{by_and_when.join(" · ")}</p>
                     <p class="hint">{photo.tags}</p>
                 </div>

@@ -8,5 +8,13 @@ import { parse } from "csv-parse/sync";
  * @returns {Record<string, string>[]}
  */
 export function readTable(path) {
-  return parse(readFileSync(path), { columns: true });
+  return parseTable(readFileSync(path));
+}
+
+/**
+ * @param {Buffer} content
+ * @returns {Record<string, string>[]}
+ */
+export function parseTable(content) {
+  return parse(content, { columns: true, bom: true });
 }

@@ -1,11 +1,17 @@
 //! The order of the stages, for the page and the command alike.
 
-use std::rc::Rc;
+mod looking;
+mod training;
+
+use std::{rc::Rc, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
+pub use looking::{Eyes, Viewing, look_at};
+pub use training::materials;
+
 use crate::{
-    classify::{Margins, TextModel},
+    classify::{Kind, Margins, Model, TextMargins, train::TrainingError},
     cluster::{self, Method, Settings, SettingsError, UtImage, clues::Clues},
     collection::{Collection, Towns},
     event::{Events, Explainer, Namer, Typer, Types},
@@ -26,8 +32,22 @@ pub enum Failure {
     Settings(#[from] SettingsError),
     #[error(transparent)]
     Shelf(#[from] ShelfError),
+    #[error("cannot train: {0}")]
+    Training(#[from] TrainingError),
     #[error("{0}")]
     Other(String),
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        Self::Other(error.to_string())
+    }
+}
+
+/// What types are found with.
+pub enum ModelChoice {
+    Shipped(Kind),
+    Own(Arc<Model>),
 }
 
 /// `library` with more files. A failure in any of them adds none.
@@ -37,13 +57,7 @@ pub async fn import(
     date_order: Option<DateOrder>,
     progress: &impl Progress,
 ) -> Result<Library, Failure> {
-    let total = sources.iter().map(Source::size).sum::<u64>().max(1) as f32;
-    let (mut files, mut start) = (Vec::new(), 0.0);
-    for source in sources {
-        let share = source.size() as f32 / total;
-        files.push(import::read_file::<Failure>(source, date_order, &progress.part(start, share)).await?);
-        start += share;
-    }
+    let files = import::read_all::<Failure, _>(sources, date_order, progress).await?;
     progress.report(Stage::Joining, 0.0).await?;
     Ok(library.with(files)?)
 }
@@ -63,6 +77,8 @@ pub struct Analysis {
     towns: Rc<Towns>,
 
     pub types: Option<Rc<Types>>,
+    /// None unless the model looks at pixels.
+    pub viewing: Option<Rc<Viewing>>,
 }
 
 impl Analysis {
@@ -70,14 +86,14 @@ impl Analysis {
         let image = Rc::new(UtImage::of(&library.photos));
         let clues = Rc::new(Clues::of(&library.photos, &image, progress).await?);
         let (events, towns) = Default::default();
-        Self { library, settings, tuned: Vec::new(), image, clues, events, towns, types: None }
+        Self { library, settings, tuned: Vec::new(), image, clues, events, towns, types: None, viewing: None }
             .with_settings(settings, progress)
             .await
     }
 
     pub async fn with_library(&self, library: Library, progress: &impl Progress) -> Result<Self, Failure> {
         if !Rc::ptr_eq(&library.photos, &self.library.photos) {
-            return Self::new(library, self.settings, progress).await;
+            return Ok(Self { viewing: self.viewing.clone(), ..Self::new(library, self.settings, progress).await? });
         }
         let truth = |library: &Library| library.truth().map(|truth| Rc::as_ptr(&truth.labels));
         let tuned = if truth(&library) == truth(&self.library) { self.tuned.clone() } else { Vec::new() };
@@ -93,15 +109,32 @@ impl Analysis {
         Ok(Self { settings, events, types, ..self.clone() })
     }
 
+    /// From the text, and from the pictures that this model has looked at before; see [`Self::with_pixels`].
     pub async fn with_types(
         &self,
-        model: &TextModel,
+        choice: &ModelChoice,
         shelf: &impl Shelf,
         progress: &impl Progress,
     ) -> Result<Self, Failure> {
         let towns = if self.types.is_some() { self.towns.clone() } else { Rc::new(shelf.towns().await?) };
-        let margins = Margins::of(self.photos(), model, &shelf.featurizer(model.features).await?, progress).await?;
-        Ok(Self { types: Some(Rc::new(Types::of(self.photos(), &self.events, margins))), towns, ..self.clone() })
+        let model = match choice {
+            ModelChoice::Shipped(kind) => Arc::new(shelf.model(*kind, !self.library.pictures.is_empty()).await?),
+            ModelChoice::Own(model) => model.clone(),
+        };
+        let text = match &model.text {
+            Some(text) => Some(Arc::new(
+                TextMargins::of(self.photos(), text, &shelf.featurizer(text.features).await?, progress).await?,
+            )),
+            None => None,
+        };
+        let viewing = Viewing::of(&model, matches!(choice, ModelChoice::Shipped(_)), self.viewing.as_deref());
+        Ok(Self { towns, ..self.with_margins(model, text, viewing) })
+    }
+
+    fn with_margins(&self, model: Arc<Model>, text: Option<Arc<TextMargins>>, viewing: Option<Viewing>) -> Self {
+        let pixels = viewing.as_ref().map(|viewing| viewing.margins_by_photo(self)).unwrap_or_default();
+        let types = Types::of(self.photos(), &self.events, Margins { model, text, pixels });
+        Self { types: Some(Rc::new(types)), viewing: viewing.map(Rc::new), ..self.clone() }
     }
 
     /// Each photo's cluster under other settings.
@@ -142,11 +175,25 @@ impl Analysis {
             photo_type: self.typer().map_or("", |types| types.of_photo(photo).0),
         };
         let truth = self.library.truth()?;
-        let trained_on_truth = self.types.as_ref().is_some_and(|types| types.margins.trained_on.covers(&truth.labels));
+        let trained_on_truth =
+            self.types.as_ref().is_some_and(|types| types.margins.model.trained_on.covers(&truth.labels));
         Some(Scores {
             trained_on_truth,
             ..Scores::of(&truth.answers().zip(self.photos().all().map(found)).collect::<Vec<_>>(), setting)
         })
+    }
+
+    /// What the user should know about how types were found.
+    pub fn remark_on_types(&self) -> Option<String> {
+        let lacks_pictures = self.types.as_ref()?.margins.text.is_none() && self.library.pictures.is_empty();
+        let stand_in = self.viewing.as_ref().and_then(|viewing| viewing.stand_in_cause.as_ref());
+        stand_in
+            .map(|cause| format!("Using the paper’s visual model, which is less accurate, since {cause}."))
+            .or_else(|| lacks_pictures.then(|| "This model looks only at pictures, and none are loaded.".to_owned()))
+    }
+
+    pub fn albums(&self, events: impl Iterator<Item = u32>) -> Vec<export::Album<'_>> {
+        export::albums(self.namer(), &self.library.pictures, events)
     }
 
     pub async fn write_result(
@@ -155,6 +202,6 @@ impl Analysis {
         progress: &impl Progress,
     ) -> Result<(), Failure> {
         let types = self.typer().ok_or_else(|| Failure::Other("the photos have no types yet".into()))?;
-        export::write_result(self.namer(), types, write, progress).await
+        export::write_result(self.namer(), types, &self.library.pictures, write, progress).await
     }
 }

@@ -1,0 +1,3 @@
+fn main() {
+    eventshed::worker::serve_as_looker();
+}
