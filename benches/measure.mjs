@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DATA, eventshed } from "../tests/e2e/support/project.mjs";
 
+export const SEED = process.env.SEED ?? String(Date.now() % 1000);
 export const PYTHON = process.env.PYTHON ?? "python3";
 
 /**

@@ -4,19 +4,18 @@ import { join } from "node:path";
 import { App, launchChromium } from "../tests/e2e/support/app.mjs";
 import { eventshed, SCRATCH } from "../tests/e2e/support/project.mjs";
 import { serveSite } from "../tests/e2e/support/site.mjs";
-import { median, printTable, referenceTool, seconds, timeDrop } from "./measure.mjs";
+import { median, printTable, referenceTool, SEED, seconds, timeDrop } from "./measure.mjs";
 
 const ROUNDS = 3;
 
 /** @returns {Promise<void>} */
 export async function speed() {
-  const seed = process.env.SEED ?? String(Date.now() % 1000);
   const inputs = [
     ["437,370 photos, XML", "437370", "large.xml"],
     ["437,370 photos, CSV", "437370", "large.csv"],
     ["2,000 photos, XML", "2000", "small.xml"],
   ].map(([name, photos, file]) => {
-    referenceTool("enlarge.py", photos, join(SCRATCH, file), "--seed", seed);
+    referenceTool("enlarge.py", photos, join(SCRATCH, file), "--seed", SEED);
     return { name, file: join(SCRATCH, file) };
   });
   const [browser, site] = [await launchChromium(), await serveSite()];
@@ -45,7 +44,7 @@ export async function speed() {
   site.close();
   const baseline = median(baselines);
   printTable(
-    `Speed: medians of ${ROUNDS}, seed ${seed}. T = ${baseline.toFixed(2)} s`,
+    `Speed: medians of ${ROUNDS}, seed ${SEED}. T = ${baseline.toFixed(2)} s`,
     ["Input", "Work", "Seconds", "Over T"],
     [...times].map(([work, all]) => [work, median(all), median(all) / baseline]),
   );

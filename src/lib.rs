@@ -14,11 +14,11 @@ pub mod cluster;
 
 pub mod classify;
 
-pub mod shelf;
-
 pub mod event;
 
 pub mod plot;
+
+pub mod shelf;
 
 pub mod export;
 

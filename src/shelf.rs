@@ -11,6 +11,7 @@ use crate::{
         visual::Lens,
     },
     collection::{PackedError, Towns},
+    plot::Outlines,
 };
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
@@ -37,6 +38,10 @@ pub trait Shelf: Sized {
             }
             Ok(model)
         }
+    }
+
+    fn outlines(&self) -> impl Future<Output = Result<Outlines, ShelfError>> {
+        open(self, "outlines.bin", Outlines::from_bytes)
     }
 
     fn lens(&self, kind: Kind) -> impl Future<Output = Result<Lens, ShelfError>> {

@@ -15,3 +15,14 @@ pub fn canonical_type(label: &str) -> &str {
         folded => EVENT_TYPES.into_iter().find(|name| name.replace('_', "") == folded).unwrap_or(label),
     }
 }
+
+/// As people read it. Empty is unknown.
+pub fn type_label(name: &str) -> String {
+    match name {
+        "" => "Unknown".into(),
+        NON_EVENT => "Not an event".into(),
+        "theater_dance" => "Theatre, dance".into(),
+        "other" => "Other event".into(),
+        _ => name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect(),
+    }
+}

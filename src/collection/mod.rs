@@ -14,7 +14,7 @@ pub mod words;
 use serde::{Deserialize, Serialize};
 
 pub use boilerplate::{is_file_name, is_gear, year_in};
-pub use event_type::{EVENT_TYPES, NON_EVENT, canonical_type};
+pub use event_type::{EVENT_TYPES, NON_EVENT, canonical_type, type_label};
 pub use lists::{Lists, Seen, Tally, shuffle};
 pub use packed::{PackedError, Packing};
 pub use place::{Bounds, Degrees, Kilometres, Place, Point};
@@ -144,6 +144,17 @@ impl Collection {
     /// The fields that the paper takes words from.
     pub fn text_fields(&self) -> [&Texts; 3] {
         [&self.titles, &self.descriptions, &self.tags]
+    }
+
+    /// By photo: whether any of its texts has a wanted word.
+    pub fn having_word(&self, is_wanted: impl Fn(u32) -> bool) -> Vec<bool> {
+        let mut marks = vec![false; self.len()];
+        for field in [&self.titles, &self.descriptions, &self.tags, &self.albums] {
+            let has = |text: u32| field.words(text).iter().chain(field.tag_words(text)).any(|&word| is_wanted(word));
+            let of_text: Vec<bool> = (0..field.distinct().count() as u32).map(has).collect();
+            self.all().zip(&mut marks).for_each(|(photo, mark)| *mark |= of_text[field.text_id(photo) as usize]);
+        }
+        marks
     }
 
     /// The size of the largest column of text, whose offsets have 32 bits.

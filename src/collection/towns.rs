@@ -78,6 +78,20 @@ impl Towns {
             .map(|town| self.name(town))
     }
 
+    /// The largest first, each with its latitude and longitude.
+    pub fn largest(
+        &self,
+        lats: std::ops::RangeInclusive<f64>,
+        has_lon: impl Fn(f64) -> bool,
+        most: usize,
+    ) -> impl Iterator<Item = (&str, f64, f64)> {
+        let degrees = |steps: i32| f64::from(steps) / STEPS_PER_DEGREE;
+        let mut inside: Vec<&Town> =
+            self.towns.iter().filter(|town| lats.contains(&degrees(town.lat)) && has_lon(degrees(town.lon))).collect();
+        inside.sort_by_key(|town| std::cmp::Reverse(town.size));
+        inside.into_iter().take(most).map(move |town| (self.name(town), degrees(town.lat), degrees(town.lon)))
+    }
+
     /// Within 100 km. A city reaches further than a village, so that its outer districts are not given to its neighbours.
     pub fn nearest(&self, place: Place) -> Option<&str> {
         [15.0, 100.0]

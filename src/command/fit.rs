@@ -30,6 +30,12 @@ pub enum Arguments {
         #[arg(long)]
         out: PathBuf,
     },
+    /// Pack the outlines of countries, from TopoJSON
+    Outlines {
+        topojson: PathBuf,
+        #[arg(long)]
+        out: PathBuf,
+    },
     /// Pack Brill's lexicon, his rules for spelling and his rules for context
     Tagger {
         #[arg(num_args = 3, required = true)]
@@ -78,6 +84,8 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
         Arguments::Towns { list, out } => {
             Output::to(Some(&out))?.write(&Towns::pack(read(&list)?.lines().filter_map(town).collect()))
         }
+        Arguments::Outlines { topojson, out } => Output::to(Some(&out))?
+            .write(&super::fit_outlines::pack(&read(&topojson)?).map_err(|error| failure_in(&topojson, error))?),
         Arguments::Tagger { files, out } => {
             Output::to(Some(&out))?.write(&Tagger::pack(&read(&files[0])?, &read(&files[1])?, &read(&files[2])?))
         }

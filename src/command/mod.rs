@@ -6,6 +6,7 @@ mod encoder;
 mod eyes;
 mod fit;
 mod fit_lenses;
+mod fit_outlines;
 mod output;
 mod run;
 mod score;

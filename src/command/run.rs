@@ -15,7 +15,7 @@ use crate::{
     cluster::{self, Grain, KNOBS, Method, Settings, Thresholds},
     collection::{Hours, Kilometres},
     import::counted,
-    pipeline::{Analysis, Failure, ModelChoice},
+    pipeline::{Analysis, Edits, Exclusion, Failure, ModelChoice},
     score::Setting,
     shelf::BuiltIn,
 };
@@ -41,6 +41,12 @@ pub struct Arguments {
     model: PathBuf,
     #[command(flatten)]
     encoder: EncoderFolder,
+    /// Keep this user's photos out of all events; they still get a row
+    #[arg(long, value_name = "NAME")]
+    exclude_user: Vec<String>,
+    /// The same for photos that have this word
+    #[arg(long, value_name = "WORD")]
+    exclude_word: Vec<String>,
     /// Put the photos' files into a dated, named folder for each event under this one. Nothing is overwritten
     #[arg(long, value_name = "DIR")]
     albums: Option<PathBuf>,
@@ -81,7 +87,14 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
     if let Some(folder) = arguments.albums.as_deref().filter(|_| library.pictures.is_empty()) {
         return Err(failure_in(folder, "albums need the photos' files, and none are among the inputs"));
     }
-    let analysis = Analysis::new(library, settings, terminal).await?.with_types(&model, &BuiltIn, terminal).await?;
+    let users = arguments.exclude_user.iter().cloned().map(Exclusion::User);
+    let edits = Edits {
+        exclusions: users.chain(arguments.exclude_word.iter().cloned().map(Exclusion::Word)).collect(),
+        ..Edits::default()
+    };
+    edits.exclusions.iter().try_for_each(|exclusion| exclusion.check(&library.photos))?;
+    let analysis =
+        Analysis::edited_anew(library, settings, edits, terminal).await?.with_types(&model, &BuiltIn, terminal).await?;
     let analysis =
         analysis.with_pixels(usize::MAX, &BuiltIn, &DiskEyes::new(&arguments.encoder, terminal), terminal).await?;
     analysis.remark_on_types().iter().for_each(|remark| terminal.note(remark));
@@ -108,7 +121,7 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
             counted(albums.len(), "album")
         ));
     }
-    if analysis.events.reached_cap {
+    if analysis.events.clustering.reached_cap {
         terminal.note(cluster::CAP_NOTICE);
     }
     if let Some((truth, events)) =

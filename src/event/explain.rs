@@ -23,7 +23,7 @@ impl Explainer<'_> {
     pub fn joins(&self, event: u32) -> impl ExactSizeIterator<Item = (String, String)> {
         let events = self.namer.events;
         let mut joins: Vec<&Join> =
-            events.joins.iter().filter(|join| events.of_photo[join.photo as usize] == event).collect();
+            events.clustering.joins.iter().filter(|join| events.of_photo[join.photo as usize] == event).collect();
         joins.sort_by_key(|join| std::cmp::Reverse(join.photos));
         joins.into_iter().map(|join| (self.part(join), self.reason(&join.reason)))
     }
@@ -122,6 +122,9 @@ impl Explainer<'_> {
     }
 
     pub fn why_apart(&self, one: u32, other: u32) -> String {
+        if [one, other].iter().all(|&event| self.namer.events.list[event as usize].corrected.is_some()) {
+            return "You corrected both, so each keeps its own photos.".to_owned();
+        }
         if self.settings.method != Method::Default {
             return self.why_apart_in_paper(one, other);
         }

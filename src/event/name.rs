@@ -49,13 +49,14 @@ impl<'a> Namer<'a> {
         self.towns.nearest(self.events.list[event as usize].place()?)
     }
 
-    /// From its titles and tags; else its album; else its town and dates.
+    /// The user's; else from its titles and tags; else its album; else its town and dates.
     pub fn name(&self, event: u32) -> String {
         self.name_in(event, self.town(event))
     }
 
     pub fn name_in(&self, event: u32, town: Option<&str>) -> String {
-        self.name_from_text(event, town).or_else(|| self.album(event)).unwrap_or_else(|| {
+        let given = self.events.list[event as usize].corrected.as_ref().and_then(|corrected| corrected.name.clone());
+        given.or_else(|| self.name_from_text(event, town)).or_else(|| self.album(event)).unwrap_or_else(|| {
             match (town, self.events.list[event as usize].span) {
                 (Some(town), Some(span)) => format!("{town}, {span}"),
                 (Some(town), None) => town.to_owned(),

@@ -55,25 +55,39 @@ impl<'a> Typer<'a> {
 
     /// The type and its confidence; empty if unknown. A photo with neither usable text nor pixels has its event's.
     pub fn of_photo(&self, photo: u32) -> (&'a str, Option<f32>) {
-        self.named(self.of_photo[photo as usize].or(self.of_event[self.events.of_photo[photo as usize] as usize]))
+        self.own_finding(photo)
+            .map_or_else(|| self.of_event(self.events.of_photo[photo as usize]), |found| self.named(Some(found)))
     }
 
-    /// The type and its confidence; empty if none of its photos has usable text or pixels.
+    /// The type that the user gives an event holds for all its photos.
+    fn own_finding(&self, photo: u32) -> Option<Finding> {
+        self.of_photo[photo as usize].filter(|_| self.given(self.events.of_photo[photo as usize]).is_none())
+    }
+
+    fn given(&self, event: u32) -> Option<&'a str> {
+        self.events.list[event as usize].corrected.as_ref()?.event_type.as_deref()
+    }
+
+    fn finding(&self, event: u32) -> Option<Finding> {
+        self.of_event[event as usize].filter(|_| self.given(event).is_none())
+    }
+
+    /// The type and its confidence; empty if none of its photos has usable text or pixels. The user's has no confidence.
     pub fn of_event(&self, event: u32) -> (&'a str, Option<f32>) {
-        self.named(self.of_event[event as usize])
+        self.given(event).map_or_else(|| self.named(self.of_event[event as usize]), |given| (given, None))
     }
 
     /// None where the photo has only its event's type.
     pub fn basis_of_photo(&self, photo: u32) -> Option<Basis> {
-        Some(self.of_photo[photo as usize]?.basis)
+        Some(self.own_finding(photo)?.basis)
     }
 
     pub fn basis_of_event(&self, event: u32) -> Option<Basis> {
-        Some(self.of_event[event as usize]?.basis)
+        Some(self.finding(event)?.basis)
     }
 
     pub fn deciding_words(&self, event: u32) -> Vec<&'a str> {
-        let Some((found, text)) = self.of_event[event as usize].zip(self.margins.text.as_deref()) else {
+        let Some((found, text)) = self.finding(event).zip(self.margins.text.as_deref()) else {
             return Vec::new();
         };
         text.deciding_words(self.photos, self.events.members.get(event), found.class.into())

@@ -6,22 +6,26 @@ use super::CsvWriter;
 use crate::{
     collection::{Lists, Time},
     event::{Namer, Typer},
-    import::Pictures,
+    import::Library,
     progress::{Cancelled, Progress, Stage},
 };
 
-const HEADER: &str = "id,user,taken,lat,lon,event,event_name,event_type,photo_type,event_start,event_end,town,keywords,notability,series,series_name,event_type_confidence,event_type_words,photo_type_confidence,date_flag,photo_type_from,path";
+const HEADER: &str = "id,user,taken,lat,lon,event,event_name,event_type,photo_type,event_start,event_end,town,keywords,notability,series,series_name,event_type_confidence,event_type_words,photo_type_confidence,date_flag,photo_type_from,path,corrected";
+/// From `event` to `photo_type_from`.
+const EVENT_COLUMNS: usize = 16;
 const ROWS_A_CHUNK: usize = 4096;
 
-/// In chunks, so that the file need never be in memory twice.
+/// In chunks, so that the file need never be in memory twice. `included` has the photos of `whole` that are in
+/// events, if not all are; the others get a row without one.
 pub async fn write_result<Error: From<Cancelled>>(
     namer: Namer<'_>,
     types: Typer<'_>,
-    pictures: &Pictures,
+    whole: &Library,
+    included: Option<&[u32]>,
     mut write: impl FnMut(&[u8]) -> Result<(), Error>,
     progress: &impl Progress,
 ) -> Result<(), Error> {
-    let Namer { photos, events, .. } = namer;
+    let (events, Library { photos, pictures, .. }) = (namer.events, whole);
     let series_names: Vec<String> = (0..events.series.len() as u32).map(|series| namer.series_name(series)).collect();
     // An event's cells before `photo_type`, and those after it.
     let cells_of = |writer: &mut CsvWriter, number: u32| {
@@ -48,18 +52,24 @@ pub async fn write_result<Error: From<Cancelled>>(
         progress.part(0.8, 0.2).report(Stage::Writing, first as f32 / photos.len() as f32).await?;
         for photo in photos.all().skip(first as usize).take(ROWS_A_CHUNK) {
             let row = photo as usize;
-            let (place, event) = (photos.places[row], events.of_photo[row]);
+            let (place, path) = (photos.places[row], pictures.of(photo).map_or("", |picture| &picture.path));
             writer.text(photos.ids.get(photo)).text(photos.user_name(photos.users[row])).value(photos.taken[row]);
             writer.value(place.map(|place| place.lat)).value(place.map(|place| place.lon));
-            let (photo_type, confidence) = types.of_photo(photo);
+            let Some(photo) =
+                included.map_or(Some(photo), |included| included.binary_search(&photo).ok().map(|at| at as u32))
+            else {
+                writer.cells(&[b','; EVENT_COLUMNS]).text(path).text("excluded").end_row();
+                continue;
+            };
+            let (event, (photo_type, confidence)) = (events.of_photo[photo as usize], types.of_photo(photo));
             writer.cells(cells.get(2 * event)).text(photo_type).cells(cells.get(2 * event + 1)).hundredths(confidence);
-            writer.text(events.doubts[row].map_or("", |doubt| doubt.code()));
+            writer.text(events.doubt(photo).map_or("", |doubt| doubt.code()));
             writer.text(
                 types
                     .basis_of_photo(photo)
                     .map_or(if photo_type.is_empty() { "" } else { "event" }, |basis| basis.name()),
             );
-            writer.text(pictures.of(photo).map_or("", |picture| &picture.path)).end_row();
+            writer.text(path).text(if events.list[event as usize].corrected.is_some() { "yes" } else { "" }).end_row();
         }
         write(&writer.take())?;
     }

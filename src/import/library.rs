@@ -82,6 +82,17 @@ impl Library {
         Ok(next)
     }
 
+    /// With only these photos. Files are added to the whole, never to such a part.
+    pub fn keeping(&self, kept: &[u32]) -> Self {
+        let mut part = self.clone();
+        Rc::make_mut(&mut part.photos).keep(kept);
+        part.pictures = Rc::new(self.pictures.keeping(kept));
+        part.label_files
+            .iter_mut()
+            .for_each(|file| file.row_of_photo = kept.iter().map(|&photo| file.row_of_photo[photo as usize]).collect());
+        part
+    }
+
     pub fn truth(&self) -> Option<&LabelFile> {
         self.label_files.iter().rfind(|file| file.role == Some(Role::Truth))
     }

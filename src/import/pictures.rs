@@ -50,6 +50,10 @@ impl Pictures {
         self.of_photo.items().is_empty()
     }
 
+    pub(super) fn keeping(&self, photos: &[u32]) -> Self {
+        Self { of_photo: photos.iter().map(|&photo| self.all_of(photo).iter().cloned()).collect() }
+    }
+
     /// What a side file may call a photo, the most telling first: its path, its file's name, or its id.
     pub fn names<'a>(&'a self, photos: &'a Collection, photo: u32) -> impl Iterator<Item = &'a str> {
         let files = self.all_of(photo).iter().flat_map(|picture| paths::tails(&picture.path));

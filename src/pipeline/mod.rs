@@ -1,5 +1,6 @@
 //! The order of the stages, for the page and the command alike.
 
+mod edits;
 mod looking;
 mod training;
 
@@ -7,16 +8,18 @@ use std::{rc::Rc, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
+pub use edits::{Edit, Edits, Exclusion, History};
 pub use looking::{Eyes, Viewing, look_at};
 pub use training::materials;
 
 use crate::{
     classify::{Kind, Margins, Model, TextMargins, train::TrainingError},
-    cluster::{self, Method, Settings, SettingsError, UtImage, clues::Clues},
-    collection::{Collection, Towns},
+    cluster::{self, Clustering, Method, Settings, SettingsError, UtImage, clues::Clues},
+    collection::{Collection, OWNER, Towns},
     event::{Events, Explainer, Namer, Typer, Types},
     export,
     import::{self, DateOrder, ImportError, Library, Source},
+    plot::Ink,
     progress::{Cancelled, Progress, Stage},
     score::{Answer, Scores, Setting},
     shelf::{Shelf, ShelfError},
@@ -66,7 +69,13 @@ pub async fn import(
 /// cancelled leaves the old one whole; what the step did not change is shared.
 #[derive(Clone)]
 pub struct Analysis {
+    pub whole: Library,
+    /// What is left of the whole after exclusions.
     pub library: Library,
+    /// Which photos of the whole those are, if there are exclusions.
+    included: Option<Rc<[u32]>>,
+    pub edits: Edits,
+    pub history: Rc<History>,
     pub settings: Settings,
     /// Settings that were chosen on the present truth.
     pub tuned: Vec<Settings>,
@@ -83,30 +92,63 @@ pub struct Analysis {
 
 impl Analysis {
     pub async fn new(library: Library, settings: Settings, progress: &impl Progress) -> Result<Self, Failure> {
+        Self::edited_anew(library, settings, Edits::default(), progress).await
+    }
+
+    pub async fn edited_anew(
+        whole: Library,
+        settings: Settings,
+        edits: Edits,
+        progress: &impl Progress,
+    ) -> Result<Self, Failure> {
+        let included: Option<Rc<[u32]>> = edits.included(&whole.photos).map(Rc::from);
+        let library = included.as_ref().map_or_else(|| whole.clone(), |included| whole.keeping(included));
+        if library.photos.is_empty() {
+            return Err(Failure::Other("That would exclude every photo.".into()));
+        }
         let image = Rc::new(UtImage::of(&library.photos));
         let clues = Rc::new(Clues::of(&library.photos, &image, progress).await?);
-        let (events, towns) = Default::default();
-        Self { library, settings, tuned: Vec::new(), image, clues, events, towns, types: None, viewing: None }
+        let (history, tuned, events, towns, types, viewing) = Default::default();
+        Self { whole, library, included, edits, history, settings, tuned, image, clues, events, towns, types, viewing }
             .with_settings(settings, progress)
             .await
     }
 
-    pub async fn with_library(&self, library: Library, progress: &impl Progress) -> Result<Self, Failure> {
-        if !Rc::ptr_eq(&library.photos, &self.library.photos) {
-            return Ok(Self { viewing: self.viewing.clone(), ..Self::new(library, self.settings, progress).await? });
+    /// Other photos make for other clues, so all is worked out again but what pictures showed.
+    async fn with_photos(&self, whole: Library, edits: Edits, progress: &impl Progress) -> Result<Self, Failure> {
+        let anew = Self::edited_anew(whole, self.settings, edits, progress).await?;
+        Ok(Self { history: self.history.clone(), viewing: self.viewing.clone(), ..anew })
+    }
+
+    /// `whole` comes from [`Self::whole`].
+    pub async fn with_library(&self, whole: Library, progress: &impl Progress) -> Result<Self, Failure> {
+        if !Rc::ptr_eq(&whole.photos, &self.whole.photos) {
+            return self.with_photos(whole, self.edits.clone(), progress).await;
         }
         let truth = |library: &Library| library.truth().map(|truth| Rc::as_ptr(&truth.labels));
-        let tuned = if truth(&library) == truth(&self.library) { self.tuned.clone() } else { Vec::new() };
-        Ok(Self { library, tuned, ..self.clone() })
+        let tuned = if truth(&whole) == truth(&self.whole) { self.tuned.clone() } else { Vec::new() };
+        let library = self.included.as_ref().map_or_else(|| whole.clone(), |included| whole.keeping(included));
+        Ok(Self { whole, library, tuned, ..self.clone() })
     }
 
     pub async fn with_settings(&self, settings: Settings, progress: &impl Progress) -> Result<Self, Failure> {
         settings.check()?;
         let clustering = cluster::cluster(self.photos(), &self.image, &self.clues, &settings, progress).await?;
         progress.report(Stage::Describing, 0.0).await?;
-        let events = Rc::new(Events::of(self.photos(), &self.clues, clustering));
+        Ok(Self { settings, ..self.regrouped(Arc::new(clustering.profiled(&self.clues)), self.edits.clone()) })
+    }
+
+    async fn with_edits(&self, edits: Edits, progress: &impl Progress) -> Result<Self, Failure> {
+        if edits.exclusions == self.edits.exclusions {
+            return Ok(self.regrouped(self.events.clustering.clone(), edits));
+        }
+        self.with_photos(self.whole.clone(), edits, progress).await
+    }
+
+    fn regrouped(&self, clustering: Arc<Clustering>, edits: Edits) -> Self {
+        let events = Rc::new(Events::of(self.photos(), &self.clues, clustering, &edits.corrections));
         let types = self.types.as_ref().map(|types| Rc::new(types.regrouped(self.photos(), &events)));
-        Ok(Self { settings, events, types, ..self.clone() })
+        Self { edits, events, types, ..self.clone() }
     }
 
     /// From the text, and from the pictures that this model has looked at before; see [`Self::with_pixels`].
@@ -153,6 +195,21 @@ impl Analysis {
 
     pub fn typer(&self) -> Option<Typer<'_>> {
         Some(self.types.as_ref()?.typer(self.photos(), &self.events))
+    }
+
+    pub fn named_users(&self) -> usize {
+        self.image.user_of_row.iter().filter(|&&user| user > OWNER).count()
+    }
+
+    /// The model's; none until types are found.
+    pub fn classes(&self) -> &[String] {
+        self.types.as_ref().map_or(&[], |types| &types.margins.model.classes)
+    }
+
+    /// The type is empty until it is found.
+    pub fn ink_and_type(&self, event: u32) -> (Ink, &str) {
+        let name = self.typer().map_or("", |types| types.of_event(event).0);
+        (Ink::of_type(name, self.classes()), name)
     }
 
     pub fn explainer(&self) -> Explainer<'_> {
@@ -202,6 +259,6 @@ impl Analysis {
         progress: &impl Progress,
     ) -> Result<(), Failure> {
         let types = self.typer().ok_or_else(|| Failure::Other("the photos have no types yet".into()))?;
-        export::write_result(self.namer(), types, &self.library.pictures, write, progress).await
+        export::write_result(self.namer(), types, &self.whole, self.included.as_deref(), write, progress).await
     }
 }

@@ -1,40 +1,36 @@
-//! Dots into pixels. A canvas call for each of half a million dots would take seconds.
+//! Pixels, and the few shapes that are drawn into them. A canvas call for each of half a million dots takes seconds.
 
-use super::{Colour, Dots, Extent, Theme, Viewport};
-
-/// How far dots outside the selection fade, out of 256.
-const FADE: u32 = 176;
+use super::{Colour, Extent, Pixel};
 
 #[derive(Default)]
 pub struct Raster {
     pub width: usize,
     pub height: usize,
     /// Device pixels in one CSS pixel.
-    scale: f64,
+    pub scale: f64,
     pixels: Vec<Colour>,
     rgba: Vec<[u8; 4]>,
 }
 
 /// A disc with a soft edge: how much of each pixel it covers, out of 256.
-struct Disc {
+pub struct Disc {
     reach: isize,
     cover: Vec<u32>,
 }
 
-impl Disc {
-    fn new(radius: f64) -> Self {
-        let reach = (radius - 0.5).ceil().max(0.0) as isize;
-        let cover = |x: isize, y: isize| ((radius + 0.5 - (x as f64).hypot(y as f64)).clamp(0.0, 1.0) * 256.0) as u32;
-        Self { reach, cover: (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| cover(x, y))).collect() }
-    }
-}
-
 impl Raster {
-    pub fn clear(&mut self, view: &Viewport, scale: f64, paper: Colour) {
+    pub fn clear(&mut self, size: Pixel, scale: f64, paper: Colour) {
         (self.width, self.height, self.scale) =
-            ((view.size.x * scale).ceil() as usize, (view.size.y * scale).ceil() as usize, scale);
+            ((size.x * scale).ceil() as usize, (size.y * scale).ceil() as usize, scale);
         self.pixels.clear();
         self.pixels.resize(self.width * self.height, paper);
+    }
+
+    pub fn disc(&self, css_radius: f64) -> Disc {
+        let radius = css_radius * self.scale;
+        let reach = (radius - 0.5).ceil().max(0.0) as isize;
+        let cover = |x: isize, y: isize| ((radius + 0.5 - (x as f64).hypot(y as f64)).clamp(0.0, 1.0) * 256.0) as u32;
+        Disc { reach, cover: (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| cover(x, y))).collect() }
     }
 
     /// A rectangle in CSS pixels, at least one device pixel each way.
@@ -49,50 +45,41 @@ impl Raster {
         }
     }
 
-    pub fn draw_dots(&mut self, dots: &Dots, view: &Viewport, theme: Theme, selected: Option<u32>) {
-        let radius = (0.42 * view.row_height()).clamp(if dots.events.len() > 150_000 { 0.8 } else { 1.25 }, 4.5);
-        let disc = Disc::new(radius * self.scale);
-        let times = Extent { from: view.time_at_x(-2.0 * radius), to: view.time_at_x(view.size.x + 2.0 * radius) };
-        let mut chosen = Vec::new();
-        for row in view.rows_between(-radius, view.size.y + radius) {
-            let (y, visible) = (view.y_of_row(row), dots.within(row, times));
-            let mut last = (f64::MIN, u32::MAX);
-            for (&time, &event) in dots.times.items()[visible.clone()].iter().zip(&dots.events[visible]) {
-                let x = view.x_of_time(time);
-                if (x - last.0) * self.scale < 1.0 && event == last.1 {
-                    continue;
-                }
-                let colour = theme.event(event, dots.is_single[event as usize]);
-                let is_faded = selected.is_some_and(|selected| selected != event);
-                let colour = if is_faded { colour.towards(theme.paper(), FADE) } else { colour };
-                if event == last.1 && radius > 2.0 && x - last.0 > 2.0 * radius {
-                    let link = Extent { from: last.0 + radius, to: x };
-                    self.fill(link, Extent { from: y - 0.5, to: y + 1.5 }, colour.towards(theme.paper(), 140));
-                }
-                last = (x, event);
-                if selected == Some(event) {
-                    chosen.push((x, y, colour));
-                } else {
-                    self.stamp(&disc, x, y, colour);
-                }
-            }
+    /// In device pixels.
+    pub fn square(&mut self, left: usize, top: usize, side: usize, colour: Colour) {
+        for y in top..(top + side).min(self.height) {
+            self.pixels[y * self.width..][left.min(self.width)..(left + side).min(self.width)].fill(colour);
         }
-        let chosen_radius = (radius + 0.5).max(3.0);
-        let (ring, disc) = (Disc::new((chosen_radius + 1.25) * self.scale), Disc::new(chosen_radius * self.scale));
-        chosen.iter().for_each(|&(x, y, _)| self.stamp(&ring, x, y, theme.ink()));
-        chosen.iter().for_each(|&(x, y, colour)| self.stamp(&disc, x, y, colour));
     }
 
-    fn stamp(&mut self, disc: &Disc, x: f64, y: f64, colour: Colour) {
+    #[inline]
+    fn blend(&mut self, x: isize, y: isize, colour: Colour, cover: u32) {
+        if (x as usize) < self.width && (y as usize) < self.height {
+            let pixel = &mut self.pixels[y as usize * self.width + x as usize];
+            *pixel = pixel.towards(colour, cover);
+        }
+    }
+
+    pub fn stamp(&mut self, disc: &Disc, at: Pixel, colour: Colour) {
         let (left, top) =
-            ((x * self.scale).floor() as isize - disc.reach, (y * self.scale).floor() as isize - disc.reach);
+            ((at.x * self.scale).floor() as isize - disc.reach, (at.y * self.scale).floor() as isize - disc.reach);
         for (y, covers) in (top..).zip(disc.cover.chunks(2 * disc.reach as usize + 1)) {
-            for (x, &cover) in (left..).zip(covers) {
-                if (x as usize) < self.width && (y as usize) < self.height {
-                    let pixel = &mut self.pixels[y as usize * self.width + x as usize];
-                    *pixel = pixel.towards(colour, cover);
-                }
-            }
+            (left..).zip(covers).for_each(|(x, &cover)| self.blend(x, y, colour, cover));
+        }
+    }
+
+    /// One device pixel wide and smoothed. `strength` is out of 256.
+    pub fn line(&mut self, from: Pixel, to: Pixel, colour: Colour, strength: f64) {
+        let (across, down) = ((to.x - from.x) * self.scale, (to.y - from.y) * self.scale);
+        let (steps, is_steep) = (across.abs().max(down.abs()).max(1.0), down.abs() > across.abs());
+        for step in 0..steps as usize {
+            let (x, y) =
+                (from.x * self.scale + across * step as f64 / steps, from.y * self.scale + down * step as f64 / steps);
+            let (left, top) = (x.floor() as isize, y.floor() as isize);
+            let (beside, share) =
+                if is_steep { ((left + 1, top), x - x.floor()) } else { ((left, top + 1), y - y.floor()) };
+            self.blend(left, top, colour, (strength * (1.0 - share)) as u32);
+            self.blend(beside.0, beside.1, colour, (strength * share) as u32);
         }
     }
 

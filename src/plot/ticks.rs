@@ -1,13 +1,16 @@
-//! Marks on a time axis, at round dates and hours.
+//! Marks on an axis, at round dates, hours and numbers.
 
 use jiff::{ToSpan, civil::DateTime};
 
-use super::Extent;
-use crate::collection::{DAY, HOUR, MINUTE, Seconds, YEAR, calendar, wall_seconds};
+use super::{Extent, Layout};
+use crate::{
+    collection::{DAY, HOUR, MINUTE, Seconds, YEAR, calendar, wall_seconds},
+    import::grouped_digits,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tick {
-    pub time: f64,
+    pub x: f64,
     pub label: String,
 }
 
@@ -20,8 +23,27 @@ const STEPS: [(Seconds, &[i64]); 5] = [
     (YEAR, &[1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000]),
 ];
 
-/// At most about `most` ticks. The first says the whole date; the others say what changes.
-pub fn time_ticks(times: Extent, most: f64) -> Vec<Tick> {
+/// 1, 2, 5, 10, 20 and so on.
+pub fn round_numbers() -> impl Iterator<Item = u32> {
+    (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u32.pow(power)))
+}
+
+/// At most about `most`.
+pub fn ticks(layout: Layout, across: Extent, most: f64) -> Vec<Tick> {
+    if layout == Layout::Time {
+        return time_ticks(across, most);
+    }
+    let step = round_numbers().find(|&step| f64::from(step) * most >= across.length()).unwrap_or(u32::MAX) as usize;
+    let ranks = (across.from.ceil().max(1.0) as usize).next_multiple_of(step)..=across.to as usize;
+    let tick = |(index, rank): (usize, usize)| Tick {
+        x: rank as f64,
+        label: format!("{}{}", if index == 0 { "photo " } else { "" }, grouped_digits(rank)),
+    };
+    ranks.step_by(step).enumerate().map(tick).collect()
+}
+
+/// The first says the whole date; the others say what changes.
+fn time_ticks(times: Extent, most: f64) -> Vec<Tick> {
     let mut steps = STEPS.iter().flat_map(|&(unit, counts)| counts.iter().map(move |&count| (unit, count)));
     let (unit, count) =
         steps.find(|(unit, count)| (unit * count) as f64 * most >= times.length()).unwrap_or((YEAR, 5000));
@@ -47,7 +69,7 @@ pub fn time_ticks(times: Extent, most: f64) -> Vec<Tick> {
             _ if moment % DAY == 0 => "%-d %b",
             _ => "%H:%M",
         };
-        Tick { time: moment as f64, label: reading.strftime(format).to_string() }
+        Tick { x: moment as f64, label: reading.strftime(format).to_string() }
     };
     visible.enumerate().map(label).collect()
 }

@@ -1,6 +1,8 @@
 use leptos::prelude::*;
 
-use super::{file_input::FileInput, landing::Landing, notices::Notices, store::Store, workspace::Workspace};
+use super::{
+    dialogs::Dialogs, file_input::FileInput, landing::Landing, notices::Notices, store::Store, workspace::Workspace,
+};
 
 #[component]
 pub fn App() -> impl IntoView {
@@ -12,5 +14,6 @@ pub fn App() -> impl IntoView {
             <Workspace />
         </Show>
         <Notices />
+        <Dialogs />
     }
 }

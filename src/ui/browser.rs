@@ -42,6 +42,20 @@ pub async fn learn_sizes(files: &[File]) {
     }
 }
 
+/// Once what was just changed is in the page.
+pub fn focus(id: &'static str) {
+    let element = move || document().get_element_by_id(id).map(JsCast::unchecked_into::<web_sys::HtmlElement>);
+    // At once where it can be, since the next key may already be on its way.
+    if element()
+        .is_none_or(|element| element.focus().is_err() || document().active_element().as_ref() != Some(&element))
+    {
+        spawn_local(async move {
+            next_task().await;
+            element().iter().for_each(|element| _ = element.focus());
+        });
+    }
+}
+
 pub fn save(file: File) {
     let name = file.name();
     let url = ObjectUrl::from(web_sys::Blob::from(file));
@@ -90,4 +104,10 @@ impl Drop for Observation {
     fn drop(&mut self) {
         self.observer.disconnect();
     }
+}
+
+/// As the browser reads the address, so that the user is told the host that it will really contact.
+pub fn host(address: &str) -> Option<String> {
+    let url = web_sys::Url::new(address).ok()?;
+    ["http:", "https:"].contains(&url.protocol().as_str()).then(|| url.host())
 }

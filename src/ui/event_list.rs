@@ -5,18 +5,19 @@ use web_sys::{Element, KeyboardEvent};
 
 use super::{
     browser,
-    store::{Store, Tab},
+    filters::Filters,
+    store::Store,
     thumbnails::Thumbnail,
-    widgets::{Swatch, TypeBadge, event_facts},
+    widgets::{Glyph, Icon, Menu, TypeBadge},
 };
 use crate::{
-    import::counted,
+    import::{counted, grouped_digits},
     view::{EventRow, Order},
     worker::questions::{FindRow, GetRows},
 };
 
 const ROW_HEIGHT: f64 = 58.0;
-const SPARE_ROWS: usize = 16;
+const SPARE_ROWS: usize = 8;
 /// Browsers cannot make an element much taller. Past this, scrolling moves the rows faster than the scroll bar.
 const TALLEST: f64 = 15e6;
 
@@ -43,17 +44,22 @@ pub fn EventList() -> impl IntoView {
         store.wanted_rows.maybe_update(|own| std::mem::replace(own, wanted.clone()) != wanted);
     };
     Effect::new(move || list.get().iter().for_each(|list| browser::on_resize(list, follow_scroll)));
-    Effect::new(move || {
-        store.dots.track();
-        store.order.track();
-        list.get_untracked().iter().for_each(|list| list.set_scroll_top(0));
-    });
+    let query = Memo::new(move |_| store.query.get());
+    Effect::watch(
+        move || query.track(),
+        move |_, _, _| list.get_untracked().iter().for_each(|list| list.set_scroll_top(0)),
+        false,
+    );
     store.follow(
-        move || Some(GetRows(store.order.get(), store.wanted_rows.get())),
+        move || Some(GetRows(store.query.get(), store.wanted_rows.get())),
         move |rows| rows.into_iter().for_each(|rows| store.rows.set(rows)),
     );
 
-    let position = store.answer_to(move || Some(FindRow(store.order.get(), store.selected.get()?)));
+    let is_picking = move || store.picking.read().is_some();
+    let current = Memo::new(move |_| store.compared.get().filter(|_| is_picking()).or(store.selected.get()));
+    let found = store.answer_to(move || Some(FindRow(store.query.get(), current.get()?)));
+    // News about the types must not scroll the list back to the selection.
+    let position = Memo::new(move |_| found.get());
     Effect::new(move || {
         let Some((position, list)) = position.get().flatten().zip(list.get_untracked()) else { return };
         let (gearing, height) = (gearing(&list, total.get_untracked()), f64::from(list.client_height()));
@@ -64,32 +70,45 @@ pub fn EventList() -> impl IntoView {
         list.set_scroll_top((wanted / gearing) as i32);
     });
     let on_key = move |event: KeyboardEvent| {
-        let rows = store.rows.read_untracked();
-        let current = rows.rows.iter().position(|row| Some(row.event) == store.selected.get_untracked());
-        let next = match event.key().as_str() {
-            "ArrowDown" => current.map_or(0, |current| current + 1),
-            "ArrowUp" => current.map_or(0, |current| current.saturating_sub(1)),
-            "Enter" => return store.zoom_to_selection.notify(),
-            "Escape" => return store.select(None),
+        match event.key().as_str() {
+            "ArrowDown" => store.step_through_list(1),
+            "ArrowUp" => store.step_through_list(-1),
+            "PageDown" => store.step_through_list(10),
+            "PageUp" => store.step_through_list(-10),
+            "End" => store.step_through_list(i32::MAX),
+            "Home" => store.step_through_list(i32::MIN),
+            "Enter" if untrack(is_picking) => store.pick(store.compared.get_untracked(), false),
+            "Enter" => store.zoom_to_selection.notify(),
             _ => return,
-        };
+        }
         event.prevent_default();
-        rows.rows.get(next).iter().for_each(|row| store.select(Some(row.event)));
     };
+    let drawn_current =
+        move || current.get().filter(|&event| store.rows.read().rows.iter().any(|row| row.event == event));
+    let heading = move || {
+        let noun =
+            if store.rows.read().unlikely > 0 && !store.query.read().shows_all { "likely event" } else { "event" };
+        counted(total.get(), noun)
+    };
+    let orders = Order::ALL.map(|order| (order, order.label())).to_vec();
     let offset =
         move || format!("translateY({}px)", store.rows.read().first as f64 * ROW_HEIGHT - skipped_pixels.get());
     view! {
         <section class="card events" aria-label="Events">
-            <div class="card-head">
-                <h2>{move || counted(total.get(), "event")}</h2>
-                <OrderMenu />
+            <Filters />
+            <div class="list-head">
+                <h2 aria-live="polite">{heading}</h2>
+                <Menu label="Order of events" options=orders chosen=Signal::derive(move || store.query.read().order.unwrap_or(store.rows.read().order))
+                    choose=move |order| store.query.write().order = Some(order) />
             </div>
+            <Show when=move || total.get() == 0><p class="hint nothing">"No event matches."</p></Show>
             <div
+                id="event-list"
                 class="list"
                 role="listbox"
                 aria-label="Events"
                 tabindex="0"
-                aria-activedescendant=move || store.selected.get().map(|event| format!("event-{event}"))
+                aria-activedescendant=move || drawn_current().map(|event| format!("event-{event}"))
                 node_ref=list
                 on:scroll=move |_| follow_scroll()
                 on:keydown=on_key
@@ -100,42 +119,47 @@ pub fn EventList() -> impl IntoView {
                     </div>
                 </div>
             </div>
+            <Show when=move || { store.rows.read().unlikely > 0 }><LeftOut /></Show>
         </section>
     }
 }
 
 #[component]
-fn OrderMenu() -> impl IntoView {
-    let order = Store::current().order;
-    let option = move |own: Order| view! { <option prop:selected=move || order.get() == own>{own.label()}</option> };
-    let on_change = move |event| {
-        order.set(Order::ALL.into_iter().find(|own| own.label() == event_target_value(&event)).unwrap_or_default())
+fn LeftOut() -> impl IntoView {
+    let store = Store::current();
+    let shows_all = move || store.query.read().shows_all;
+    let text = move || {
+        format!(
+            "{} small or everyday clusters are {}. ",
+            grouped_digits(store.rows.read().unlikely),
+            if shows_all() { "included" } else { "left out" }
+        )
     };
-    view! { <select aria-label="Order of events" on:change=on_change>{Order::ALL.map(option)}</select> }
+    view! {
+        <p class="hint list-foot">
+            {text}<button class="link" on:click=move |_| store.query.write().shows_all ^= true>{move || if shows_all() { "Hide them" } else { "Show them" }}</button>
+        </p>
+    }
 }
 
 #[component]
 fn Row(row: EventRow) -> impl IntoView {
     let store = Store::current();
-    let (event, facts) = (row.event, event_facts(&row));
-    let select = move |click: web_sys::MouseEvent| {
-        store.pick(Some(event), click.shift_key());
-        store.tab.set(Tab::Timeline);
-    };
+    let (event, facts) = (row.event, row.facts());
     view! {
         <div
             class="event-row"
+            class:compared=move || store.compared.get() == Some(event)
             id=format!("event-{event}")
             role="option"
             style:height=format!("{ROW_HEIGHT}px")
             aria-selected=move || (store.selected.get() == Some(event)).to_string()
-            on:click=select
+            on:click=move |click| store.pick(Some(event), click.shift_key())
             on:dblclick=move |_| store.zoom_to_selection.notify()
         >
             {row.cover.map(|picture| view! { <Thumbnail picture /> })}
-            <Swatch event photos=row.photos />
-            <span class="name" dir="auto">{row.name}</span>
-            <TypeBadge name=row.event_type />
+            <span class="name" dir="auto">{row.is_corrected.then(|| view! { <span title="Corrected"><Icon glyph=Glyph::Pencil /></span> })}{row.name}</span>
+            <TypeBadge name=row.event_type ink=row.type_ink />
             <span class="facts">{facts}</span>
         </div>
     }

@@ -1,14 +1,21 @@
 //! Progress, failures and questions, over whatever else is shown.
 
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
 use super::{
+    editing::Picking,
     report::RoleChoice,
     store::Store,
     widgets::{Glyph, IconButton},
     work::asks_date_order,
 };
-use crate::{import::DateOrder, pipeline::Failure};
+use crate::{
+    import::{DateOrder, counted},
+    pipeline::Failure,
+};
+
+const EDIT_NOTICE_MILLISECONDS: u32 = 3000;
 
 #[component]
 pub fn Notices() -> impl IntoView {
@@ -26,9 +33,33 @@ pub fn Notices() -> impl IntoView {
         <div class="notices">
             {move || store.failure.get().map(|failure| view! { <FailureNotice failure /> })}
             {move || undecided().map(ask_role)}
+            {move || store.picking.get().map(|picking| view! { <PickingNotice picking /> })}
+            {move || store.said.get().map(|said| view! { <EditNotice said /> })}
             <Show when=move || store.is_busy()><ProgressNotice /></Show>
         </div>
     }
+}
+
+#[component]
+fn PickingNotice(picking: Picking) -> impl IntoView {
+    let store = Store::current();
+    let purpose = match picking {
+        Picking::Merge { name, .. } => format!("to merge with “{name}”"),
+        Picking::Move(photos) => format!("to move {} to", counted(photos.len(), "photo")),
+    };
+    view! {
+        <div class="notice" role="status">
+            <p>{format!("Pick the event {purpose}")}<small>"Click it in any view, or go to it in the list and press Enter."</small></p>
+            <button on:click=move |_| store.picking.set(None)>"Cancel"</button>
+        </div>
+    }
+}
+
+#[component]
+fn EditNotice(said: String) -> impl IntoView {
+    let store = Store::current();
+    StoredValue::new_local(Timeout::new(EDIT_NOTICE_MILLISECONDS, move || store.said.set(None)));
+    view! { <div class="notice brief" role="status"><p>{said}</p></div> }
 }
 
 #[component]

@@ -25,7 +25,7 @@ pub fn Report() -> impl IntoView {
             }
         })
     };
-    view! { <div class="panel report" role="tabpanel" tabindex="0">{files}{undecodable}</div> }
+    view! { <div class="panel report" role="tabpanel" aria-label="Import report" tabindex="0">{files}{undecodable}</div> }
 }
 
 #[component]

@@ -6,9 +6,10 @@ use super::{
     comparison::{Comparison, Tuner},
     report::RoleChoice,
     store::Store,
-    widgets::{Choice, FigureTable, type_label},
+    widgets::{Choice, FigureTable},
 };
 use crate::{
+    collection::type_label,
     import::{counted, grouped_digits},
     score::{Scores, Setting, TRAINED_ON_TRUTH, TypeScores},
     worker::questions::GetScores,
@@ -45,7 +46,7 @@ pub fn ScoresPanel() -> impl IntoView {
         store.overview.get().label_files.into_iter().map(file).collect_view()
     };
     view! {
-        <div class="panel" role="tabpanel" tabindex="0">
+        <div class="panel" role="tabpanel" aria-label="Scores" tabindex="0">
             <Show when=move || store.overview.read().truth().is_none()>
                 <section>
                     <h2>"Drop a truth file to see how well the events match"</h2>

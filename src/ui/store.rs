@@ -1,33 +1,54 @@
 //! The state that components share, and how they ask the worker about it.
 
-use std::{collections::BTreeSet, ops::Range, rc::Rc, sync::Arc};
+use std::{
+    collections::{BTreeSet, VecDeque},
+    ops::Range,
+    rc::Rc,
+    sync::Arc,
+};
 
 use futures::future::{AbortHandle, abortable};
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::File;
 
-use super::{browser, dropped::Dropped};
+use super::{browser, dropped::Dropped, editing::Picking};
 use crate::{
     classify::Kind,
     cluster::Settings,
     evaluate::Tuning,
-    pipeline::Failure,
-    plot::{Dots, Hit, Theme},
+    pipeline::{Edit, Failure},
+    plot::{Dots, Theme},
     progress::Stage,
     score::Setting,
-    view::{Order, Overview, Rows},
+    view::{Drawing, EventDetails, Overview, Query, Rows, Whereabouts},
     worker::{
         Link, Program, Revision,
-        questions::{Question, Trained},
+        questions::{Question, StepRows, Trained},
     },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
     Timeline,
+    Map,
+    Overview,
     Scores,
     Train,
     Files,
+}
+
+impl Tab {
+    pub const ALL: [Self; 6] = [Self::Timeline, Self::Map, Self::Overview, Self::Scores, Self::Train, Self::Files];
+
+    pub fn label(self) -> &'static str {
+        ["User-time image", "Map", "Overview", "Scores", "Train", "Import report"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialog {
+    Keys,
+    Export,
 }
 
 #[derive(Clone, PartialEq)]
@@ -66,19 +87,33 @@ pub struct Store {
     /// With its model and its predictions.
     pub trained: RwSignal<Option<(Trained, Vec<File>)>, LocalStorage>,
     pub tab: RwSignal<Tab>,
-    pub order: RwSignal<Order>,
+    pub dialog: RwSignal<Option<Dialog>>,
+    pub query: RwSignal<Query>,
+    pub drawing: RwSignal<Drawing>,
+    /// What `dots` were made for.
+    pub drawn: StoredValue<(Drawing, Revision)>,
+    pub shows_streets: RwSignal<bool>,
     pub wanted_rows: RwSignal<Range<usize>>,
     pub selected: RwSignal<Option<u32>>,
+    /// The key of a photo of the selected event, by which it is found again when events change.
+    pub anchor: RwSignal<Option<u64>>,
+    pub details: RwSignal<Option<EventDetails>>,
+    pub picking: RwSignal<Option<Picking>>,
+    pub waiting_edits: StoredValue<VecDeque<Edit>>,
+    /// What the last edit did.
+    pub said: RwSignal<Option<String>>,
+    /// A control that gets the focus back once it is drawn anew.
+    pub refocus: StoredValue<Option<&'static str>>,
     /// Another event, whose reason for staying apart from the selected one is asked for.
     pub compared: RwSignal<Option<u32>>,
     pub score_setting: RwSignal<Setting>,
     pub tuning: RwSignal<Option<Tuning>>,
-    pub hovered: RwSignal<Option<Hit>>,
+
     pub zoom_to_selection: Trigger,
     pub theme: ReadSignal<Theme>,
 }
 
-pub const FIRST_ROWS: Range<usize> = 0..40;
+pub const FIRST_ROWS: Range<usize> = 0..24;
 
 impl Store {
     pub fn new() -> Self {
@@ -101,13 +136,24 @@ impl Store {
             own_model: RwSignal::new_local(None),
             trained: RwSignal::new_local(None),
             tab: RwSignal::new(Tab::Timeline),
-            order: RwSignal::default(),
+            dialog: RwSignal::default(),
+            query: RwSignal::default(),
+            drawing: RwSignal::default(),
+            shows_streets: RwSignal::default(),
+            anchor: RwSignal::default(),
+            details: RwSignal::default(),
+            picking: RwSignal::default(),
+            said: RwSignal::default(),
+            drawn: StoredValue::default(),
+            waiting_edits: StoredValue::default(),
+            refocus: StoredValue::default(),
+
             wanted_rows: RwSignal::new(FIRST_ROWS),
             selected: RwSignal::default(),
             compared: RwSignal::default(),
             score_setting: RwSignal::new(Setting::LabelledOnly),
             tuning: RwSignal::default(),
-            hovered: RwSignal::default(),
+
             zoom_to_selection: Trigger::new(),
             theme: browser::theme(),
         }
@@ -122,9 +168,54 @@ impl Store {
         self.compared.set(None);
     }
 
-    /// A click on an event. With Shift it compares that with the selected one.
+    /// A click on an event. It ends a merge or a move that waits for one; with Shift it compares that with the selected one.
     pub fn pick(self, event: Option<u32>, compares: bool) {
-        if compares && self.selected.get_untracked().is_some() { self.compared.set(event) } else { self.select(event) }
+        match self.picking.get_untracked() {
+            Some(picking) => event.into_iter().for_each(|event| self.finish_picking(picking.clone(), event)),
+            None if compares && self.selected.get_untracked().is_some() => self.compared.set(event),
+            None => self.select(event),
+        }
+    }
+
+    /// While an event is being picked, this moves the candidate and leaves the selection.
+    pub fn step_through_list(self, rows: i32) {
+        let is_picking = self.picking.read_untracked().is_some();
+        let from = self.compared.get_untracked().filter(|_| is_picking).or(self.selected.get_untracked());
+        let go_to = move |event| if is_picking { self.compared.set(Some(event)) } else { self.select(Some(event)) };
+        // Rows that are at hand need no answer, so quick keys never start from a stale row.
+        let at_hand = self.rows.with_untracked(|shown| {
+            let place = shown.rows.iter().position(|row| Some(row.event) == from)?;
+            Some(shown.rows.get(place.checked_add_signed(rows as isize)?)?.event)
+        });
+        match at_hand {
+            Some(event) => go_to(event),
+            None => spawn_local(async move {
+                self.ask_aside(StepRows(self.query.get_untracked(), from, rows))
+                    .await
+                    .flatten()
+                    .into_iter()
+                    .for_each(go_to)
+            }),
+        }
+    }
+
+    pub fn may_show(self, picture: &Whereabouts) -> bool {
+        picture
+            .address()
+            .is_none_or(|address| browser::host(address).is_some_and(|host| self.allowed_hosts.read().contains(&host)))
+    }
+
+    /// Asks once, beside any job. None if that fails, or the analysis has changed by then.
+    pub async fn ask_aside<Asked: Question>(self, question: Asked) -> Option<Asked::Answer> {
+        let revision = self.revision.get_untracked();
+        let reply = self
+            .link
+            .get_value()
+            .ask(question, revision, &[], |_, _| {})
+            .await
+            .map_err(|failure| self.fail(failure))
+            .ok()?;
+        (self.revision.get_untracked() == revision).then_some(reply.answer)
     }
 
     pub fn is_loaded(self) -> bool {
@@ -142,7 +233,8 @@ impl Store {
     /// Work that another job would throw away, so that only Cancel may end it.
     pub fn is_at_long_work(self) -> bool {
         self.is_reading()
-            || (self.is_busy() && matches!(self.purpose.get(), Stage::Training | Stage::Tuning | Stage::Writing))
+            || (self.is_busy()
+                && matches!(self.purpose.get(), Stage::Training | Stage::Tuning | Stage::Writing | Stage::Correcting))
     }
 
     /// Keeps asking `question` as it or the analysis changes. Only the latest answer is taken.
@@ -151,17 +243,22 @@ impl Store {
         question: impl Fn() -> Option<Asked> + 'static,
         take: impl Fn(Option<Asked::Answer>) + Copy + 'static,
     ) {
+        self.follow_unbound(move || self.is_loaded().then(&question).flatten(), take);
+    }
+
+    /// The same for a question that needs no collection.
+    pub fn follow_unbound<Asked: Question + 'static>(
+        self,
+        question: impl Fn() -> Option<Asked> + 'static,
+        take: impl Fn(Option<Asked::Answer>) + Copy + 'static,
+    ) {
         Effect::new(move || {
-            let revision = self.revision.get();
-            let Some(question) = question().filter(|_| revision != 0) else { return take(None) };
-            let link = self.link.get_value();
-            let (asking, handle) = abortable(async move {
-                match link.ask(question, revision, &[], |_, _| {}).await {
-                    Ok(reply) if self.revision.get_untracked() == revision => take(Some(reply.answer)),
-                    Ok(_) => {}
-                    Err(failure) => self.fail(failure),
-                }
-            });
+            self.revision.track();
+            let Some(question) = question() else { return take(None) };
+            let (asking, handle) =
+                abortable(
+                    async move { self.ask_aside(question).await.into_iter().for_each(|answer| take(Some(answer))) },
+                );
             on_cleanup(move || handle.abort());
             spawn_local(async { _ = asking.await });
         });

@@ -3,24 +3,11 @@
 use gloo::file::ObjectUrl;
 use leptos::prelude::*;
 
-use super::store::Store;
+use super::{browser::host, store::Store};
 use crate::{
     import::paths,
     view::{PhotoCard, Whereabouts},
 };
-
-/// As the browser reads the address, so that the user is told the host that it will really contact.
-fn host(address: &str) -> Option<String> {
-    let url = web_sys::Url::new(address).ok()?;
-    ["http:", "https:"].contains(&url.protocol().as_str()).then(|| url.host())
-}
-
-fn is_shown(store: Store, picture: &Whereabouts) -> bool {
-    match picture {
-        Whereabouts::Dropped { .. } => true,
-        Whereabouts::Web(address) => host(address).is_some_and(|host| store.allowed_hosts.read().contains(&host)),
-    }
-}
 
 #[component]
 pub fn Thumbnail(picture: Whereabouts) -> impl IntoView {
@@ -50,33 +37,27 @@ pub fn Thumbnail(picture: Whereabouts) -> impl IntoView {
             .into_any(),
             None => name.clone().into_any(),
         };
-        is_shown(store, &picture).then(|| view! { <span class="thumbnail">{content}</span> })
+        store.may_show(&picture).then(|| view! { <span class="thumbnail">{content}</span> })
     }
 }
 
+/// Offers to load those of `photos` that are on the web.
 #[component]
-pub fn PhotoGrid(photos: Vec<PhotoCard>) -> impl IntoView {
+pub fn HostOffer(#[prop(into)] photos: Signal<Vec<PhotoCard>>) -> impl IntoView {
     let store = Store::current();
-    let pictures: Vec<(String, Whereabouts)> =
-        photos.into_iter().filter_map(|photo| Some((photo.caption(), photo.picture?))).collect();
-    let mut hosts: Vec<String> = pictures.iter().filter_map(|(_, picture)| host(picture.address()?)).collect();
-    hosts.sort();
-    hosts.dedup();
-    let offer = move || {
-        let hosts: Vec<String> =
-            hosts.iter().filter(|host| !store.allowed_hosts.read().contains(*host)).cloned().collect();
-        let warning =
-            format!("This contacts {}, which will see your address and which pictures you look at.", hosts.join(", "));
+    move || {
+        let named = photos.get().into_iter().filter_map(|photo| host(photo.picture?.address()?));
+        let hosts: std::collections::BTreeSet<String> =
+            named.filter(|host| !store.allowed_hosts.read().contains(host)).collect();
+        let warning = format!(
+            "This contacts {}, which will see your address and which pictures you look at.",
+            Vec::from_iter(hosts.clone()).join(", ")
+        );
         (!hosts.is_empty()).then(|| view! {
-            <div class="toolbar">
+            <div class="actions">
                 <button on:click=move |_| store.allowed_hosts.write().extend(hosts.clone())>"Load pictures from the web"</button>
                 <p class="hint">{warning}</p>
             </div>
         })
-    };
-    let tiles = move || {
-        let shown = pictures.iter().filter(|(_, picture)| is_shown(store, picture)).cloned();
-        shown.map(|(caption, picture)| view! { <li title=caption><Thumbnail picture /></li> }).collect_view()
-    };
-    view! { {offer}<ul class="photo-grid" aria-label="Pictures">{tiles}</ul> }
+    }
 }

@@ -4,17 +4,18 @@ use leptos::prelude::*;
 
 use super::{
     browser,
-    details::PhotoLine,
+    details::PhotoText,
     scores::TypeMeasures,
     store::{Model, Store},
-    thumbnails::PhotoGrid,
-    widgets::{Choice, FigureTable, type_label},
+    thumbnails::Thumbnail,
+    widgets::{Choice, FigureTable},
 };
 use crate::{
     classify::{
         Kind,
         train::{CLASS_MATCHED, PairReport},
     },
+    collection::type_label,
     evaluate::Curve,
     import::{counted, grouped_digits},
     score::TypeScores,
@@ -28,7 +29,7 @@ pub fn TrainingPanel() -> impl IntoView {
     let alpha = RwSignal::new(0.5);
     let options = Kind::ALL.map(|kind| (kind, kind.label())).to_vec();
     view! {
-        <div class="panel" role="tabpanel" tabindex="0">
+        <div class="panel" role="tabpanel" aria-label="Train" tabindex="0">
             <section>
                 <h2>"Train a model on your own labels"</h2>
                 <p class="hint">
@@ -149,8 +150,7 @@ fn Confusion(scores: TypeScores) -> impl IntoView {
         let shown = if photos.len() < count { format!("; the first {}", photos.len()) } else { String::new() };
         Some(view! {
             <h3>{format!("{} labelled {} and found to be {}{shown}", counted(count, "photo"), type_label(&cell.truth), type_label(&cell.found))}</h3>
-            <PhotoGrid photos=photos.clone() />
-            <ul class="photos" aria-label="Photos of the cell">{photos.into_iter().map(|photo| view! { <PhotoLine photo /> }).collect_view()}</ul>
+            <ul class="photos" aria-label="Photos of the cell">{photos.into_iter().map(|photo| view! { <li>{photo.picture.clone().map(|picture| view! { <Thumbnail picture /> })}<PhotoText photo with_date=true /></li> }).collect_view()}</ul>
         })
     };
     view! {

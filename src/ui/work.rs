@@ -9,7 +9,7 @@ use web_sys::File;
 use super::{
     browser,
     dropped::Dropped,
-    store::{FIRST_ROWS, Model, Store, Tab},
+    store::{Model, Store, Tab},
 };
 use crate::{
     cluster::Settings,
@@ -19,7 +19,9 @@ use crate::{
     view::Overview,
     worker::{
         Link, Program, Reply,
-        questions::{Change, CheckModel, GetAlbums, GetDots, GetResult, GetRows, Load, Question, Settle, Train, Tune},
+        questions::{
+            Change, CheckModel, Export, GetDots, GetRows, Load, Locate, PrepareSearch, Question, Settle, Train, Tune,
+        },
     },
 };
 
@@ -120,22 +122,16 @@ impl Store {
         });
     }
 
-    pub fn download_result(self) {
+    pub fn export(self, export: Export) {
+        self.dialog.set(None);
         self.start(Stage::Writing, async move {
-            if !self.overview.read_untracked().has_all_types() {
+            if export.needs_types() && !self.overview.read_untracked().has_all_types() {
                 self.find_types().await?;
             }
-            self.ask(GetResult, &[]).await?.files.into_iter().for_each(browser::save);
-            Ok(())
-        });
-    }
-
-    /// Of one event, or of all. Albums need no types, so pictures that wait to be looked at go on waiting.
-    pub fn download_albums(self, event: Option<u32>) {
-        self.start(Stage::Writing, async move {
-            self.ask(GetAlbums(event), &[]).await?.files.into_iter().for_each(browser::save);
+            self.ask(export, &[]).await?.files.into_iter().for_each(browser::save);
             self.purpose.set(Stage::Classifying);
-            self.find_types().await
+            // Pictures that were being looked at are taken up again.
+            if self.overview.read_untracked().unseen_pictures > 0 { self.find_types().await } else { Ok(()) }
         });
     }
 
@@ -155,8 +151,21 @@ impl Store {
         self.is_sample.set(false);
         self.files.set_value(Vec::new());
         self.allowed_hosts.write().clear();
-        self.trained.set(None);
+        self.forget_view();
         self.model.set(Model::Shipped(Default::default()));
+    }
+
+    /// What belonged to the collection before.
+    fn forget_view(self) {
+        self.select(None);
+        self.anchor.set(None);
+        self.details.set(None);
+        self.picking.set(None);
+        self.said.set(None);
+        self.trained.set(None);
+        self.query.set(Default::default());
+        self.drawing.set(Default::default());
+        self.wanted_rows.set(super::store::FIRST_ROWS);
     }
 
     pub fn fail(self, failure: Failure) {
@@ -168,7 +177,7 @@ impl Store {
         }
     }
 
-    fn start(self, stage: Stage, work: impl Future<Output = Result<(), Failure>> + 'static) {
+    pub(super) fn start(self, stage: Stage, work: impl Future<Output = Result<(), Failure>> + 'static) {
         // With nothing to lose, a worker that failed to load gets another try.
         if self.revision.get_untracked() == 0 && self.link.read_value().is_dead() {
             self.link.set_value(Link::start(Program::Worker));
@@ -191,7 +200,11 @@ impl Store {
         spawn_local(async { _ = job.await });
     }
 
-    async fn ask<Asked: Question>(self, question: Asked, files: &[File]) -> Result<Reply<Asked::Answer>, Failure> {
+    pub(super) async fn ask<Asked: Question>(
+        self,
+        question: Asked,
+        files: &[File],
+    ) -> Result<Reply<Asked::Answer>, Failure> {
         let on_progress = move |stage, fraction| self.activity.set(Some((stage, fraction)));
         self.link.get_value().ask(question, self.revision.get_untracked(), files, on_progress).await
     }
@@ -211,32 +224,38 @@ impl Store {
         self.files.write_value().extend_from_slice(&files);
         let reply = self.ask(Load { adds, origins, first_handle, date_order, settings }, &files).await?;
         let only_adds_truth = adds && !had_truth && reply.answer.truth().is_some() && reply.answer.has_types;
-        self.show_events(reply).await?;
         if !adds {
-            self.trained.set(None);
+            self.forget_view();
         }
+        self.show_events(reply).await?;
         self.is_sample.set(is_sample);
         self.tab.set(if only_adds_truth { Tab::Scores } else { Tab::Timeline });
         Ok(())
     }
 
     /// Fetches what the first paint needs, and then changes everything at once.
-    async fn show_events(self, reply: Reply<Overview>) -> Result<(), Failure> {
+    pub(super) async fn show_events(self, reply: Reply<Overview>) -> Result<(), Failure> {
         let link = self.link.get_value();
-        let dots = link.ask(GetDots, reply.revision, &[], |_, _| {});
-        let rows = link.ask(GetRows(self.order.get_untracked(), FIRST_ROWS), reply.revision, &[], |_, _| {});
-        let (dots, rows) = futures::future::try_join(dots, rows).await?;
-        self.select(None);
-        self.hovered.set(None);
+        let drawing = self.drawing.get_untracked();
+        let dots = link.ask(GetDots(drawing), reply.revision, &[], |_, _| {});
+        let rows = link.ask(
+            GetRows(self.query.get_untracked(), self.wanted_rows.get_untracked()),
+            reply.revision,
+            &[],
+            |_, _| {},
+        );
+        let selected = link.ask(Locate(self.anchor.get_untracked()), reply.revision, &[], |_, _| {});
+        let (dots, rows, selected) = futures::future::try_join3(dots, rows, selected).await?;
+        self.select(selected.answer);
+        self.drawn.set_value((drawing, reply.revision));
         self.dots.set(Arc::new(dots.answer));
-        self.wanted_rows.set(FIRST_ROWS);
         self.rows.set(rows.answer);
         self.show(reply);
         browser::mark_when_painted("events-shown");
         Ok(())
     }
 
-    async fn find_types(self) -> Result<(), Failure> {
+    pub(super) async fn find_types(self) -> Result<(), Failure> {
         self.find_types_with(None).await
     }
 
@@ -264,12 +283,16 @@ impl Store {
         }
         if self.overview.read_untracked().has_types {
             browser::mark_when_painted("types-shown");
+            spawn_local(async move {
+                browser::next_frame().await;
+                self.ask_aside(PrepareSearch()).await;
+            });
         }
         Ok(())
     }
 
     async fn show_types(self, reply: Reply<Overview>) -> Result<(), Failure> {
-        let rows = GetRows(self.order.get_untracked(), self.wanted_rows.get_untracked());
+        let rows = GetRows(self.query.get_untracked(), self.wanted_rows.get_untracked());
         self.rows.set(self.link.get_value().ask(rows, reply.revision, &[], |_, _| {}).await?.answer);
         self.show(reply);
         Ok(())

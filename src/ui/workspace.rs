@@ -5,90 +5,82 @@ use leptos::prelude::*;
 use super::{
     details::Details,
     event_list::EventList,
-    file_input::choose_files,
+    header::Header,
+    keys::listen_for_keys,
+    map::EventMap,
+    navigation::follow_history,
     report::Report,
-    scores::ScoresPanel,
+    scores::{Headline, ScoresPanel},
     settings::SettingsBar,
     store::{Store, Tab},
     timeline::Timeline,
     training::TrainingPanel,
-    widgets::{Glyph, Icon, Logo},
+    trends::TrendsPanel,
 };
-use crate::import::{counted, grouped_digits};
+use crate::{
+    import::grouped_digits,
+    view::Colouring,
+    worker::questions::{GetDetails, GetDots},
+};
 
 #[component]
 pub fn Workspace() -> impl IntoView {
     let store = Store::current();
-    let panel = move || match store.tab.get() {
-        Tab::Timeline => ().into_any(),
+    follow_history(store);
+    listen_for_keys(store);
+    follow_drawing(store);
+    store.follow(move || store.selected.get().map(GetDetails), move |details| store.details.set(details));
+    let tab = Memo::new(move |_| store.tab.get());
+    let has_seen_map = Memo::new(move |before| before == Some(&true) || tab.get() == Tab::Map);
+    let panel = move || match tab.get() {
+        Tab::Timeline | Tab::Map => ().into_any(),
+        Tab::Overview => TrendsPanel().into_any(),
         Tab::Scores => ScoresPanel().into_any(),
         Tab::Train => TrainingPanel().into_any(),
         Tab::Files => Report().into_any(),
     };
     view! {
-        <div class="workspace">
+        <div class="workspace" class:picking=move || store.picking.read().is_some()>
             <Header />
-            <SettingsBar />
             <main>
+                <SettingsBar />
+                <EventList />
                 <section class="card stage" aria-label="Views">
                     <Tabs />
-                    // Hidden, not removed, so that it keeps its zoom.
-                    <div class="timeline-tab" hidden=move || store.tab.get() != Tab::Timeline>
-                        <Timeline />
-                        <Details />
+                    // Hidden, not removed, so that they keep their zoom.
+                    <div class="surface-tab" role="tabpanel" aria-label=Tab::Timeline.label() hidden=move || tab.get() != Tab::Timeline><Timeline /></div>
+                    <div class="surface-tab" role="tabpanel" aria-label=Tab::Map.label() hidden=move || tab.get() != Tab::Map>
+                        <Show when=move || has_seen_map.get()><EventMap /></Show>
                     </div>
                     {panel}
                 </section>
-                <EventList />
+                <Details />
             </main>
         </div>
     }
 }
 
-#[component]
-fn Header() -> impl IntoView {
-    let store = Store::current();
-    let summary = move || {
-        let overview = store.overview.read();
-        let users = if overview.named_users > 0 {
-            format!(" by {}", counted(overview.named_users, "user"))
-        } else {
-            String::new()
-        };
-        format!("{}{users}", counted(overview.photos, "photo"))
+/// New events bring their dots with them. This asks only for another drawing, or for colours that may have changed.
+fn follow_drawing(store: Store) {
+    let asked = StoredValue::new(store.drawn.get_value());
+    let question = move || {
+        let (drawing, revision, (drawn, drawn_at)) =
+            (store.drawing.get(), store.revision.get(), store.drawn.get_value());
+        asked.set_value((drawing, revision));
+        (drawing != drawn || (drawing.colouring != Colouring::Event && revision != drawn_at))
+            .then_some(GetDots(drawing))
     };
-    view! {
-        <header>
-            <h1><Logo /></h1>
-            <p class="summary">
-                {summary}
-                <Show when=move || store.is_sample.get()><span class="badge made-up">"Made-up sample"</span></Show>
-            </p>
-            <div class="buttons">
-                <button class="quiet" on:click=move |_| store.start_over()>"Start over"</button>
-                <button on:click=|_| choose_files()>
-                    <Icon glyph=Glyph::Add />{move || if store.is_sample.get() { "Use your files" } else { "Add files" }}
-                </button>
-                <Show when=move || store.overview.read().has_pictures>
-                    <button disabled=move || store.is_at_long_work() on:click=move |_| store.download_albums(None)>
-                        <Icon glyph=Glyph::Download />"Download albums"
-                    </button>
-                </Show>
-                <button class="primary" disabled=move || store.is_busy() on:click=move |_| store.download_result()>
-                    <Icon glyph=Glyph::Download />"Download CSV"
-                </button>
-            </div>
-        </header>
-    }
+    store.follow(question, move |dots| {
+        if let Some(dots) = dots {
+            store.drawn.set_value(asked.get_value());
+            store.dots.set(dots.into());
+        }
+    });
 }
 
 #[component]
 fn Tabs() -> impl IntoView {
     let store = Store::current();
-    let tab = move |tab: Tab, name: &'static str, aside: AnyView| {
-        let is_open = move || (store.tab.get() == tab).to_string();
-        view! { <button role="tab" aria-selected=is_open on:click=move |_| store.tab.set(tab)>{name}{aside}</button> }
-    };
     let touched_rows = move || {
         let overview = store.overview.read();
         let notes = || overview.reports.iter().flat_map(|report| report.notes.all());
@@ -97,12 +89,13 @@ fn Tabs() -> impl IntoView {
             if skipped > 0 { (skipped, "skipped") } else { (notes().map(|note| note.count).sum(), "repaired") };
         (count > 0).then(|| view! { <span class="badge" class:warning={skipped > 0}>{format!("{} {action}", grouped_digits(count))}</span> })
     };
-    view! {
-        <div class="tabs" role="tablist">
-            {tab(Tab::Timeline, "User-time image", ().into_any())}
-            {tab(Tab::Scores, "Scores", super::scores::Headline().into_any())}
-            {tab(Tab::Train, "Train", ().into_any())}
-            {tab(Tab::Files, "Import report", touched_rows.into_any())}
-        </div>
-    }
+    let button = move |tab: Tab| {
+        let aside = match tab {
+            Tab::Scores => Headline().into_any(),
+            Tab::Files => touched_rows.into_any(),
+            _ => ().into_any(),
+        };
+        view! { <button role="tab" aria-selected=move || (store.tab.get() == tab).to_string() on:click=move |_| store.tab.set(tab)>{tab.label()}{aside}</button> }
+    };
+    view! { <div class="tabs" role="tablist" aria-label="Views">{Tab::ALL.map(button)}</div> }
 }

@@ -1,83 +1,23 @@
-//! One event, or one photo, in full.
+//! One event, in full.
 
 use serde::{Deserialize, Serialize};
 
-use super::EventRow;
+use super::{EventRow, PhotoCard};
 use crate::{
     classify::Basis,
-    cluster::clues::Doubt,
-    collection::{TAG_BREAK, Tally, Time, calendar, words},
+    collection::{Place, Tally, Time, calendar},
     pipeline::Analysis,
-    plot::Hit,
+    plot::{Extent, World},
 };
 
-const PHOTOS_SHOWN: usize = 50;
-const USERS_SHOWN: usize = 8;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PhotoCard {
-    pub id: String,
-    pub user: String,
-    pub taken: Option<Time>,
-    pub doubt: Option<Doubt>,
-    pub title: String,
-    pub tags: String,
-    pub picture: Option<Whereabouts>,
-}
-
-/// Where a photo's picture is.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Whereabouts {
-    Dropped { handle: u32, path: String },
-    Web(String),
-}
-
-impl Whereabouts {
-    pub fn of(analysis: &Analysis, photo: u32) -> Option<Self> {
-        let dropped = analysis
-            .library
-            .pictures
-            .of(photo)
-            .map(|picture| Self::Dropped { handle: picture.handle, path: picture.path.clone() });
-        let address = analysis.photos().addresses.get(photo);
-        dropped.or_else(|| address.contains("://").then(|| Self::Web(address.to_owned())))
-    }
-
-    pub fn address(&self) -> Option<&str> {
-        if let Self::Web(address) = self { Some(address) } else { None }
-    }
-}
-
-impl PhotoCard {
-    pub fn of(analysis: &Analysis, photo: u32) -> Self {
-        let record = analysis.photos().photo(photo);
-        Self {
-            id: record.id.to_owned(),
-            user: record.user.unwrap_or_default().to_owned(),
-            taken: record.taken,
-            doubt: analysis.events.doubts[photo as usize],
-            title: words::plain(record.title).into_owned(),
-            tags: record.tags.replace(TAG_BREAK, ", "),
-            picture: Whereabouts::of(analysis, photo),
-        }
-    }
-
-    /// Its title, or else what its file or record is called.
-    pub fn caption(&self) -> String {
-        if self.title.is_empty() { format!("Photo {}", self.id) } else { self.title.clone() }
-    }
-
-    /// The photo at a dot of the UT-image, with its event.
-    pub fn at(analysis: &Analysis, hit: Hit) -> (Self, EventRow) {
-        let photo = analysis.image.rows.get(hit.row)[hit.column as usize];
-        (Self::of(analysis, photo), EventRow::of(analysis, analysis.events.of_photo[photo as usize]))
-    }
-}
+const USERS_SHOWN: usize = 500;
+const TIMELINE_BINS: usize = 72;
+const MOST_PLACES: usize = 5000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EventDetails {
     pub row: EventRow,
-    /// In its type.
+    /// In its type. None if that is unknown, or the user's.
     pub confidence: Option<f32>,
     pub basis: Option<Basis>,
     pub deciding_words: Vec<String>,
@@ -89,44 +29,57 @@ pub struct EventDetails {
     pub doubted: usize,
     /// The most active, with their numbers of photos.
     pub users: Vec<(String, usize)>,
-    /// The earliest.
-    pub photos: Vec<PhotoCard>,
+    /// Its first and last moment, and how many photos were taken in each step between.
+    pub timeline: Option<([Time; 2], Vec<u32>)>,
+    /// The distinct places of its photos.
+    pub places: Vec<World>,
 }
 
 impl EventDetails {
     pub fn of(analysis: &Analysis, event: u32) -> Self {
-        let (photos, mut tally) = (analysis.photos(), Tally::default());
-        let (namer, facts) = (analysis.namer(), &analysis.events.list[event as usize]);
+        let (photos, mut tally, typer) = (analysis.photos(), Tally::default(), analysis.typer());
+        let (namer, facts, members) =
+            (analysis.namer(), &analysis.events.list[event as usize], analysis.events.members.get(event));
         let edition = |&edition: &u32| {
             (edition, analysis.events.list[edition as usize].span.map_or(0, |span| calendar(span.start).year()))
         };
-        let mut members = analysis.events.members.get(event).to_vec();
-        members.sort_by_key(|&photo| (analysis.events.doubts[photo as usize].is_some(), photos.time(photo)));
         members.iter().for_each(|&photo| tally.add(photos.users[photo as usize], 1));
         let mut users: Vec<_> =
             tally.drain().into_iter().map(|(user, count)| (photos.user_name(user), count as usize)).collect();
         users.retain(|(name, _)| !name.is_empty());
         users.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let mut places: Vec<Place> = members.iter().filter_map(|&photo| photos.places[photo as usize]).collect();
+        places.sort_unstable();
+        places.dedup();
+        let timeline = facts.span.filter(|span| span.length() > 0 && !facts.is_dated_by_upload).map(|span| {
+            let times = members.iter().filter_map(|&photo| Some(photos.time(photo)? as f64));
+            (
+                [span.start, span.end].map(Time::local),
+                Extent { from: span.start as f64, to: span.end as f64 }.histogram(times, TIMELINE_BINS),
+            )
+        });
         Self {
             row: EventRow::of(analysis, event),
-            confidence: analysis.typer().and_then(|types| types.of_event(event).1),
-            basis: analysis.typer().and_then(|types| types.basis_of_event(event)),
-            deciding_words: analysis
-                .typer()
-                .iter()
-                .flat_map(|types| types.deciding_words(event))
-                .map(str::to_owned)
-                .collect(),
+            confidence: typer.and_then(|types| types.of_event(event).1),
+            basis: typer.and_then(|types| types.basis_of_event(event)),
+            deciding_words: typer.iter().flat_map(|types| types.deciding_words(event)).map(str::to_owned).collect(),
             notability: facts.notability,
             keywords: namer.keywords(event).into_iter().map(str::to_owned).collect(),
             series: facts.series.map(|series| {
                 (namer.series_name(series), analysis.events.series.get(series).iter().map(edition).collect())
             }),
-            doubted: members.iter().filter(|&&photo| analysis.events.doubts[photo as usize].is_some()).count(),
+            doubted: members.iter().filter(|&&photo| analysis.events.doubt(photo).is_some()).count(),
             users: users.into_iter().take(USERS_SHOWN).map(|(name, count)| (name.to_owned(), count)).collect(),
-            photos: members.into_iter().take(PHOTOS_SHOWN).map(|photo| PhotoCard::of(analysis, photo)).collect(),
+            timeline,
+            places: places.iter().step_by(places.len() / MOST_PLACES + 1).copied().map(World::of).collect(),
         }
     }
+}
+
+/// Some of an event's photos, counted in order of time.
+pub fn photo_cards(analysis: &Analysis, event: u32, wanted: std::ops::Range<usize>) -> Vec<PhotoCard> {
+    let members = analysis.events.in_order_of_time(analysis.photos(), event).into_iter();
+    members.skip(wanted.start).take(wanted.len()).map(|photo| PhotoCard::of(analysis, photo)).collect()
 }
 
 /// The events that came nearest to joining one, each with why it did not. `chosen` comes first, however far it is.

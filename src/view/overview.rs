@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     cluster::Settings,
-    collection::OWNER,
     import::{FileReport, Role},
-    pipeline::Analysis,
+    pipeline::{Analysis, Exclusion},
 };
 
 const FILES_LISTED: usize = 100;
@@ -15,6 +14,13 @@ const FILES_LISTED: usize = 100;
 pub struct Overview {
     pub photos: usize,
     pub undated_photos: usize,
+    pub excluded_photos: usize,
+    pub exclusions: Vec<Exclusion>,
+    /// How many events are corrected.
+    pub corrected: usize,
+    /// How many edits can be undone, and how many redone.
+    pub steps: [usize; 2],
+    pub classes: Vec<String>,
     pub named_users: usize,
     pub events: usize,
     pub settings: Settings,
@@ -46,7 +52,12 @@ impl Overview {
         Self {
             photos: photos.len(),
             undated_photos: photos.all().filter(|&photo| photos.time(photo).is_none()).count(),
-            named_users: analysis.image.user_of_row.iter().filter(|&&user| user > OWNER).count(),
+            excluded_photos: analysis.whole.photos.len() - photos.len(),
+            exclusions: analysis.edits.exclusions.clone(),
+            corrected: analysis.edits.corrections.len(),
+            steps: [analysis.history.past.len(), analysis.history.future.len()],
+            classes: analysis.classes().to_vec(),
+            named_users: analysis.named_users(),
             events: analysis.events.list.len(),
             settings: analysis.settings,
             is_tuned: analysis.is_tuned(analysis.settings.method),
@@ -62,7 +73,7 @@ impl Overview {
                     .collect(),
             ),
             remark_on_types: analysis.remark_on_types(),
-            reached_cap: analysis.events.reached_cap,
+            reached_cap: analysis.events.clustering.reached_cap,
             reports: analysis.library.reports.clone(),
             label_files: label_files
                 .map(|(index, file)| LabelFileCard { index, name: file.name.clone(), role: file.role })

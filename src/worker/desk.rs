@@ -4,18 +4,20 @@ use std::{cell::RefCell, rc::Rc};
 
 use web_sys::File;
 
-use super::{eyes::Gallery, message::Revision, serve::Reporter};
+use super::{eyes::Gallery, fetch::Site, message::Revision, serve::Reporter};
 use crate::{
     classify::train::Report,
+    collection::Towns,
     pipeline::Analysis,
+    plot::Outlines,
     progress::Cancelled,
-    view::{Listing, Order, Overview},
+    shelf::{Shelf, ShelfError},
+    view::{Catalog, Listing, Overview, Query, TownNames},
 };
 
 struct State {
     revision: Revision,
-    analysis: Rc<Analysis>,
-    listing: RefCell<Option<Rc<Listing>>>,
+    catalog: Catalog,
 }
 
 #[derive(Default)]
@@ -24,6 +26,8 @@ pub struct Desk {
     /// The newest result, until the page moves to it.
     offered: RefCell<Option<Rc<State>>>,
     gallery: Gallery,
+    town_names: Rc<RefCell<TownNames>>,
+    atlas: RefCell<Option<Rc<(Outlines, Towns)>>>,
     report: RefCell<Option<Report>>,
 }
 
@@ -45,20 +49,35 @@ impl Call {
     }
 
     /// A question about a revision that is gone has been overtaken, and nobody waits for its answer.
-    pub fn analysis(&self) -> Result<&Analysis, Cancelled> {
-        self.state.as_ref().map(|state| &*state.analysis).ok_or(Cancelled)
+    pub fn catalog(&self) -> Result<&Catalog, Cancelled> {
+        self.state.as_ref().map(|state| &state.catalog).ok_or(Cancelled)
     }
 
-    pub fn listing(&self, order: Order) -> Result<Rc<Listing>, Cancelled> {
-        let state = self.state.as_ref().ok_or(Cancelled)?;
-        let mut kept = state.listing.borrow_mut();
-        kept.take_if(|listing| listing.order != order);
-        Ok(kept.get_or_insert_with(|| Rc::new(Listing::of(&state.analysis, order))).clone())
+    pub fn analysis(&self) -> Result<&Analysis, Cancelled> {
+        Ok(&self.catalog()?.analysis)
+    }
+
+    /// So has one about an event that is no more, as from a click on a map that was not yet redrawn.
+    pub fn analysis_with(&self, event: u32) -> Result<&Analysis, Cancelled> {
+        Some(self.analysis()?).filter(|analysis| (event as usize) < analysis.events.list.len()).ok_or(Cancelled)
+    }
+
+    pub fn listing(&self, query: &Query) -> Result<Rc<Listing>, Cancelled> {
+        Ok(self.catalog()?.listing(query))
+    }
+
+    pub async fn atlas(&self) -> Result<Rc<(Outlines, Towns)>, ShelfError> {
+        let kept = self.desk.atlas.borrow().clone();
+        let atlas = match kept {
+            Some(atlas) => atlas,
+            None => Rc::new(futures::future::try_join(Site.outlines(), Site.towns()).await?),
+        };
+        Ok(self.desk.atlas.borrow_mut().insert(atlas).clone())
     }
 
     pub fn offer(&self, analysis: Analysis) -> Overview {
         let overview = Overview::of(&analysis);
-        let state = State { revision: self.number, analysis: Rc::new(analysis), listing: RefCell::default() };
+        let state = State { revision: self.number, catalog: Catalog::new(analysis, self.desk.town_names.clone()) };
         self.desk.offered.replace(Some(Rc::new(state)));
         overview
     }

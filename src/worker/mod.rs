@@ -12,7 +12,6 @@ mod message;
 mod pool;
 pub mod questions;
 mod serve;
-mod training;
 
 pub use fetch::fetch;
 pub use link::{Link, Program, Reply};

@@ -10,7 +10,7 @@ fn with_two_editions(more: impl IntoIterator<Item = Outing>) -> Story {
 }
 
 fn last_doubt(story: &Story) -> Option<Doubt> {
-    *story.analysis.events.doubts.last().unwrap()
+    *story.analysis.events.clustering.doubts.last().unwrap()
 }
 
 fn gig(event: &str, users: &[&str], day: &str, place: (f64, f64), tags: &str) -> Vec<Outing> {

@@ -1,6 +1,7 @@
 //! The core and the command, tested natively.
 
 mod command;
+mod corrections;
 mod default_method;
 mod determinism;
 mod events;

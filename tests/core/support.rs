@@ -8,7 +8,7 @@ use eventshed::{
     classify::Kind,
     cluster::Settings,
     import::{Library, MemoryFile},
-    pipeline::{self, Analysis, Failure, ModelChoice},
+    pipeline::{self, Analysis, Edit, Failure, ModelChoice},
     progress::Unwatched,
     shelf::BuiltIn,
 };
@@ -27,11 +27,22 @@ pub fn load(text: &str) -> Library {
 }
 
 pub fn analyse(library: Library, settings: Settings) -> Analysis {
-    let model = ModelChoice::Shipped(Kind::Default);
-    block_on(async {
-        Analysis::new(library, settings, &Unwatched).await?.with_types(&model, &BuiltIn, &Unwatched).await
-    })
-    .unwrap()
+    typed(&block_on(Analysis::new(library, settings, &Unwatched)).unwrap())
+}
+
+pub fn typed(analysis: &Analysis) -> Analysis {
+    if analysis.types.is_some() {
+        return analysis.clone();
+    }
+    block_on(analysis.with_types(&ModelChoice::Shipped(Kind::Default), &BuiltIn, &Unwatched)).unwrap()
+}
+
+pub fn edited(analysis: &Analysis, edits: impl IntoIterator<Item = Edit>) -> Analysis {
+    typed(
+        &edits
+            .into_iter()
+            .fold(analysis.clone(), |analysis, edit| block_on(analysis.with_edit(edit, &Unwatched)).unwrap()),
+    )
 }
 
 pub fn result_table(analysis: &Analysis) -> String {

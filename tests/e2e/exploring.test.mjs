@@ -53,9 +53,11 @@ pageTest("dragging pans, the wheel zooms, and Show all goes back", async (app) =
 
 pageTest("the list scrolls to its last event", async (app) => {
   await app.load(largeTable(50_000));
+  await app.search.fill("walk");
   await app.page.getByLabel("Order of events").selectOption("By date");
-  const count = Number((await app.heading.innerText()).replace(/\D/g, ""));
   await app.page.locator("#event-0").waitFor();
+  await app.page.getByText("clusters are left out").waitFor({ state: "detached" });
+  const count = Number((await app.heading.innerText()).replace(/\D/g, ""));
   await app.page.getByRole("listbox").evaluate((list) => list.scrollTo(0, list.scrollHeight));
   await app.page.locator(`#event-${count - 1}`).click();
   assert.ok((await app.rows.count()) < 100);

@@ -40,7 +40,7 @@ pageTest("a chosen folder's paths are in the table, and its albums in a zip", as
     parseTable(await app.download()).map((row) => row.path),
     outings.map(([path]) => `card/${path}`),
   );
-  const files = Object.entries(unzipSync(await app.download("Download albums")));
+  const files = Object.entries(unzipSync(await app.export("Albums")));
   assert.deepEqual(
     files.map(([, bytes]) => Buffer.from(bytes)),
     outings.map(([, bytes]) => bytes),
@@ -92,7 +92,7 @@ pageTest("pictures at a record's address load only after the user agrees to the 
     );
     await app.button("Load pictures from the web").click();
     assert.ok((await loadedPictures(app.details))[0] > 0);
-    app.requests = app.requests.filter((url) => url !== `${other.url}icon.svg`);
+    app.allow((url) => url === `${other.url}icon.svg`);
   } finally {
     other.close();
   }

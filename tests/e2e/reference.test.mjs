@@ -20,7 +20,10 @@ test("the shipped recipe holds its figures across folds, and both halves togethe
     [source("images").photos.macro_f1, 0.73],
     [pairs.scores.macro_f1, Math.max(pairs.curve[0][1], pairs.curve.at(-1)[1])],
   ];
-  assert.deepEqual(figures.filter(([found, least]) => !(found >= least)), []);
+  assert.deepEqual(
+    figures.filter(([found, least]) => !(found >= least)),
+    [],
+  );
 });
 
 test("the paper's visual features learn the images, and the shipped model knows them", NEEDS_DATA, () => {

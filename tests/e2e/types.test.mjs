@@ -10,7 +10,8 @@ const OLD_MODEL = join(ROOT, "tests/fixtures/version-1.model");
 pageTest("a type shows its confidence and words, and an event without text is unknown", async (app) => {
   await app.load(SMALL, scratchFile("bare.csv", "id,user,taken,title\n9,cy,2020-01-05 10:00,IMG_0009\n"));
   await app.rows.first().click();
-  assert.match(await app.details.innerText(), /Concert, \d+% sure, from\s+concert/);
+  assert.equal(await app.page.getByLabel("Type of event").inputValue(), "concert");
+  assert.match(await app.details.innerText(), /\d+% sure, from\s+concert/);
   assert.match(await app.rows.filter({ hasText: "5 Jan 2020" }).innerText(), /Unknown/);
 });
 

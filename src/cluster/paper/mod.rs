@@ -8,6 +8,7 @@ mod nearness;
 mod split;
 
 pub use merge::{Conditions, conditions};
+pub use split::split;
 
 use super::{Clustering, Method, Settings, UtImage};
 use crate::{

@@ -1,24 +1,28 @@
-//! The UT-image on a real time axis.
+//! The UT-image.
 
-mod gestures;
+mod controls;
+mod minimap;
 mod paint;
 mod tooltip;
 
 use std::sync::Arc;
 
-use leptos::{html::Canvas, prelude::*, task::spawn_local};
+use leptos::{html::Canvas, prelude::*};
 
-use self::{gestures::Gestures, paint::Painter, tooltip::Tooltip};
+use self::{controls::Controls, minimap::Minimap, tooltip::Tooltip};
 use super::{
-    browser,
+    browser, canvas,
+    gestures::{Surface, movable_canvas, zoom_buttons},
     store::Store,
-    widgets::{Glyph, IconButton},
+    widgets::Legend,
 };
 use crate::{
-    collection::HOUR,
     import::counted,
-    plot::{Dots, Extent, Pixel, Viewport},
+    plot::{Dots, Extent, Hit, Layout, Pixel, Raster, Viewport},
+    worker::questions::GetMatches,
 };
+
+const LABEL: &str = "User-time image: a row for each user, a dot for each photo. Arrow keys pan; plus and minus zoom.";
 
 /// Where the user is looking.
 #[derive(Clone, Copy)]
@@ -26,113 +30,141 @@ struct Camera {
     store: Store,
     canvas: NodeRef<Canvas>,
     view: RwSignal<Viewport>,
-    /// The times and rows of the selected event.
+    /// The stretch across and the rows of the selected event.
     selection: Memo<Option<(Extent, Extent)>>,
+    /// By event; None without a filter.
+    matches: ReadSignal<Option<Vec<bool>>>,
+    hovered: RwSignal<Option<Hit>>,
+    found_row: RwSignal<Option<u32>>,
+    shows_density: RwSignal<bool>,
 }
 
 impl Camera {
     fn change(self, change: impl FnOnce(Viewport) -> Viewport) {
-        self.store.hovered.set(None);
+        self.hover(None);
         self.view.set(change(self.view.get_untracked()));
     }
 
+    fn plot_size(self) -> Option<Pixel> {
+        paint::plot_size(&self.canvas.get_untracked()?)
+    }
+
+    fn gutter(self) -> f64 {
+        self.canvas.get_untracked().map_or(0.0, |canvas| paint::gutter(&canvas))
+    }
+
+    fn hit(self, at: Pixel, reach: f64) -> Option<Hit> {
+        self.store.dots.read_untracked().nearest(
+            &self.view.get_untracked(),
+            Pixel { x: at.x - self.gutter(), ..at },
+            reach,
+        )
+    }
+}
+
+impl Surface for Camera {
+    fn canvas(self) -> NodeRef<Canvas> {
+        self.canvas
+    }
+
+    fn pan(self, by: Pixel) {
+        self.change(|view| view.panned(by));
+    }
+
+    fn zoom(self, about: Option<Pixel>, [across, down]: [f64; 2]) {
+        let about = about.map(|at| Pixel { x: at.x - self.gutter(), ..at });
+        self.change(|view| view.zoomed(about.unwrap_or(view.size.middle()), across, down));
+    }
+
     fn show_all(self) {
-        let size = self.canvas.get_untracked().and_then(|canvas| paint::plot_size(&canvas));
-        self.change(|view| self.store.dots.read_untracked().overview(size.unwrap_or(view.size)));
+        self.change(|view| self.store.dots.read_untracked().overview(self.plot_size().unwrap_or(view.size)));
     }
 
     fn show_selection(self) {
-        if let Some((times, rows)) = self.selection.get_untracked() {
-            self.change(|view| view.showing(times.padded(0.15, 3.0 * HOUR as f64), rows.padded(0.05, 1.0)));
-        }
+        self.selection
+            .get_untracked()
+            .into_iter()
+            .for_each(|(across, rows)| self.change(|view| view.fitting(across, rows)));
     }
 
-    fn zoom(self, factor: f64) {
-        self.change(|view| view.zoomed(Pixel { x: view.size.x / 2.0, y: view.size.y / 2.0 }, factor, factor));
+    fn hover(self, at: Option<Pixel>) {
+        let hit = at.and_then(|at| self.hit(at, 9.0));
+        self.hovered.maybe_update(|hovered| std::mem::replace(hovered, hit) != hit);
     }
 
-    fn follow_size(self) {
-        let Some(size) = self.canvas.get_untracked().and_then(|canvas| paint::plot_size(&canvas)) else { return };
-        // The same rows stay in view.
-        self.view.update(|view| *view = view.resized(size));
+    fn click(self, at: Pixel, reach: f64, with_shift: bool) {
+        self.store.pick(self.hit(at, reach).map(|hit| self.store.dots.read_untracked().event_at(hit)), with_shift);
     }
 }
 
 #[component]
 pub fn Timeline() -> impl IntoView {
     let store = Store::current();
-    let canvas = NodeRef::<Canvas>::new();
-    let selection = Memo::new(move |_| store.dots.read().extent_of_event(store.selected.get()?));
-    let view = RwSignal::new(store.dots.read_untracked().overview(Pixel { x: 800.0, y: 600.0 }));
-    let camera = Camera { store, canvas, view, selection };
-    let gestures = Gestures::new(camera);
-
-    // New settings only recolour the dots, so the view stays; other photos start it afresh.
-    Effect::new(move |before: Option<Arc<Dots>>| {
-        let dots = store.dots.get();
-        if before.is_none_or(|before| before.times != dots.times) {
-            camera.show_all();
-        }
-        dots
-    });
-    Effect::new(move || {
-        canvas.get().iter().for_each(|canvas| browser::on_resize(canvas, move || camera.follow_size()))
-    });
-    Effect::new(move || {
-        selection.get().into_iter().for_each(|(times, rows)| view.update(|view| *view = view.revealing(times, rows)))
-    });
-    Effect::watch(move || store.zoom_to_selection.track(), move |_, _, _| camera.show_selection(), false);
-    paint_on_change(camera);
-
-    let undated = move || {
-        let count = store.overview.read().undated_photos;
-        (count > 0).then(|| format!(" · {} without a date not drawn", counted(count, "photo")))
+    let camera = Camera {
+        store,
+        canvas: NodeRef::new(),
+        view: RwSignal::new(store.dots.read_untracked().overview(Pixel { x: 800.0, y: 600.0 })),
+        selection: Memo::new(move |_| store.dots.read().extent_of_event(store.selected.get()?)),
+        matches: store
+            .answer_to(move || Some(store.query.get()).filter(|query| !query.filter.is_empty()).map(GetMatches)),
+        hovered: RwSignal::default(),
+        found_row: RwSignal::default(),
+        shows_density: RwSignal::default(),
+    };
+    follow_changes(camera);
+    let remarks = move || {
+        let undated = Some(store.overview.read().undated_photos)
+            .filter(|&count| count > 0 && store.dots.read().layout == Layout::Time);
+        let density = camera.shows_density.get().then(|| "Stronger where photos overlap".to_owned());
+        density
+            .into_iter()
+            .chain(undated.map(|count| format!("{} without a date not drawn", counted(count, "photo"))))
+            .collect::<Vec<_>>()
+            .join(" · ")
     };
     view! {
-        <div class="timeline">
-            <canvas
-                node_ref=canvas
-                tabindex="0"
-                role="img"
-                aria-label="User-time image: a row for each user, a dot for each photo, coloured by event. Arrow keys pan; plus and minus zoom."
-                class:pointing=move || store.hovered.get().is_some()
-                on:wheel=move |event| gestures.wheel(&event)
-                on:pointerdown=move |event| gestures.press(&event)
-                on:pointermove=move |event| gestures.slide(&event)
-                on:pointerup=move |event| gestures.release(&event)
-                on:pointercancel=move |event| gestures.lose(&event)
-                on:pointerleave=move |_| store.hovered.set(None)
-                on:dblclick=move |_| camera.show_selection()
-                on:keydown=move |event| gestures.key(&event)
-            ></canvas>
+        <Controls camera />
+        <div class="surface" class:pointing=move || camera.hovered.get().is_some()>
+            {movable_canvas(camera, LABEL)}
             <Tooltip camera />
         </div>
-        <div class="timeline-foot">
-            <p class="hint">"A row for each user, a dot for each photo, a colour for each event. Scroll to zoom, drag to pan"{undated}</p>
-            <IconButton glyph=Glyph::Remove label="Zoom out" action=move |()| camera.zoom(0.5) />
-            <IconButton glyph=Glyph::Add label="Zoom in" action=move |()| camera.zoom(2.0) />
-            <IconButton glyph=Glyph::Fit label="Show all" action=move |()| camera.show_all() />
+        <Minimap camera />
+        <div class="surface-foot">
+            <Legend entries=Signal::derive(move || store.dots.read().legend.clone()) />
+            <p class="hint">{remarks}</p>
+            {zoom_buttons(camera)}
         </div>
     }
 }
 
-/// At most once a frame, however many things change.
-fn paint_on_change(camera: Camera) {
-    let painter = StoredValue::new(Painter::default());
-    let is_due = StoredValue::new(false);
-    Effect::new(move || {
-        camera.view.track();
-        camera.store.dots.track();
-        camera.store.selected.track();
-        camera.store.theme.track();
-        if !std::mem::replace(&mut *is_due.write_value(), true) {
-            spawn_local(async move {
-                browser::next_frame().await;
-                // The component may have gone in the meantime.
-                if is_due.try_set_value(false).is_none() {
-                    untrack(|| painter.write_value().paint(camera));
-                }
-            });
+fn follow_changes(camera: Camera) {
+    let Camera { store, view, selection, .. } = camera;
+    // New colours or another order of rows keep the view; other photos or another layout start it afresh.
+    Effect::new(move |before: Option<Arc<Dots>>| {
+        let dots = store.dots.get();
+        camera.hover(None);
+        if before.as_ref().is_none_or(|before| {
+            (before.layout, before.events.len(), before.xs.len()) != (dots.layout, dots.events.len(), dots.xs.len())
+        }) {
+            camera.show_all();
         }
+        dots
     });
+    let follow_size =
+        move || camera.plot_size().into_iter().for_each(|size| view.update(|view| *view = view.resized(size)));
+    Effect::new(move || camera.canvas.get().iter().for_each(|canvas| browser::on_resize(canvas, follow_size)));
+    Effect::new(move || {
+        selection.get().into_iter().for_each(|(across, rows)| view.update(|view| *view = view.revealing(across, rows)))
+    });
+    Effect::watch(move || store.zoom_to_selection.track(), move |_, _, _| camera.show_selection(), false);
+    let raster = StoredValue::new(Raster::default());
+    let track = move || {
+        view.track();
+        store.dots.track();
+        store.selected.track();
+        store.theme.track();
+        camera.matches.track();
+        camera.found_row.track();
+    };
+    canvas::paint_on_change(track, move || _ = paint::paint(camera, &mut raster.write_value()));
 }

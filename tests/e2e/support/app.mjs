@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Locator} Locator */
@@ -19,6 +20,8 @@ export class App {
   requests = [];
   /** @type {Error[]} */
   errors = [];
+  /** @type {((url: string) => boolean)[]} Requests to other origins that a test expects. */
+  allowed = [];
 
   /** @param {import("playwright-core").Page} page */
   constructor(page) {
@@ -29,6 +32,7 @@ export class App {
     this.canvas = page.getByRole("img", { name: "User-time image" });
     this.details = page.getByRole("region", { name: "Selected event" });
     this.alert = page.getByRole("alert");
+    this.search = page.getByRole("searchbox", { name: "Search events" });
     page.context().on("request", (request) => this.requests.push(request.url()));
     page.on("pageerror", (error) => this.errors.push(error));
   }
@@ -118,6 +122,59 @@ export class App {
   async download(button = "Download CSV") {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
     return readFile(await download.path());
+  }
+
+  /**
+   * @param {string} button In the export dialog.
+   * @returns {Promise<Buffer>}
+   */
+  async export(button) {
+    await this.button("Export…").click();
+    return this.download(button);
+  }
+
+  /**
+   * @param {(url: string) => boolean} isExpected
+   * @returns {void}
+   */
+  allow(isExpected) {
+    this.allowed.push(isExpected);
+  }
+
+  /**
+   * Waits until the list has just these events.
+   * @param {...string} names
+   * @returns {Promise<void>}
+   */
+  async listShows(...names) {
+    const hasThem = (/** @type {string[]} */ names) =>
+      [...document.querySelectorAll(".event-row .name")].map((name) => name.textContent).join() === names.join();
+    await this.page.waitForFunction(hasThem, names, { polling: 50, timeout: 10_000 });
+  }
+
+  /**
+   * Does something, and waits until the UT-image has changed.
+   * @param {() => Promise<unknown>} action
+   * @returns {Promise<void>}
+   */
+  async changesPicture(action) {
+    const before = await this.picture();
+    await action();
+    for (let frames = 0; (await this.picture()) === before; frames++) {
+      if (frames > 150) throw new Error(`The image did not change after ${action}`);
+    }
+  }
+
+  /** @returns {Promise<string[]>} What axe finds serious, and whether the page is wider than the screen. */
+  async violations() {
+    await this.page.waitForTimeout(400);
+    await this.page.evaluate(axe.source);
+    return this.page.evaluate(async () => {
+      const { violations } = /** @type {import("axe-core").AxeResults} */ (await /** @type {any} */ (window).axe.run());
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      const found = serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+      return document.documentElement.scrollWidth > innerWidth ? [...found, "wider than the screen"] : found;
+    });
   }
 
   /** @returns {Promise<string>} The UT-image once pending frames are drawn. */

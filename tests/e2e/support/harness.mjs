@@ -25,7 +25,9 @@ export function pageTest(name, body, { skip, missing, context } = {}) {
       await body(app, site);
       assert.deepEqual(missing ? [] : app.errors, []);
       assert.deepEqual(
-        app.requests.filter((url) => new URL(url).origin !== new URL(site.url).origin),
+        app.requests.filter(
+          (url) => new URL(url).origin !== new URL(site.url).origin && !app.allowed.some((is) => is(url)),
+        ),
         [],
       );
     } finally {

@@ -3,13 +3,7 @@
 use serde::{Deserialize, Serialize};
 use web_sys::File;
 
-use super::{
-    desk::Call,
-    fetch::Site,
-    message::file,
-    pool::{read_start, read_whole},
-    questions::Question,
-};
+use super::Question;
 use crate::{
     classify::{
         Kind, MODEL_FILE, Model,
@@ -20,11 +14,17 @@ use crate::{
     progress::{Cancelled, Progress},
     score::TypeScores,
     view::PhotoCard,
+    worker::{
+        desk::Call,
+        fetch::Site,
+        message::file,
+        pool::{read_start, read_whole},
+    },
 };
 
 const PHOTOS_SHOWN: usize = 200;
 
-pub async fn read_model(file: &File) -> Result<Model, Failure> {
+pub(super) async fn read_model(file: &File) -> Result<Model, Failure> {
     Model::from_bytes(&read_whole(file).await?).map_err(|error| Failure::Other(format!("{}: {error}", file.name())))
 }
 

@@ -1,0 +1,121 @@
+//! Questions that read files, or change the analysis.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Question, training::read_model};
+use crate::{
+    classify::Kind,
+    cluster::Settings,
+    import::{self, Cause, DateOrder, Job, Library, Piece, Role},
+    pipeline::{self, Analysis, Edit, Failure, ModelChoice},
+    view::Overview,
+    worker::{
+        desk::Call,
+        fetch::Site,
+        pool::{DroppedFile, Origin, Pool},
+    },
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct ParsePiece(pub Job);
+
+impl Question for ParsePiece {
+    type Answer = Result<Piece, Cause>;
+
+    async fn answer(self, call: &Call) -> Result<Self::Answer, Failure> {
+        Ok(import::read_piece(&DroppedFile::new(&call.files[0], &Pool::default()), self.0).await)
+    }
+}
+
+/// Reads the files sent with it.
+#[derive(Serialize, Deserialize)]
+pub struct Load {
+    /// Otherwise they replace what is loaded.
+    pub adds: bool,
+    /// By file. Handles count up from `first_handle`.
+    pub origins: Vec<Origin>,
+    pub first_handle: u32,
+    pub date_order: Option<DateOrder>,
+    pub settings: Settings,
+}
+
+impl Question for Load {
+    type Answer = Overview;
+
+    async fn answer(self, call: &Call) -> Result<Overview, Failure> {
+        let (before, empty) = (self.adds.then(|| call.analysis()).transpose()?, Library::default());
+        let library = {
+            let pool = Pool::default();
+            let handled = || (self.first_handle..).zip(&call.files);
+            call.gallery().files.borrow_mut().extend(handled().map(|(handle, file)| (handle, file.clone())));
+            let files = handled()
+                .zip(self.origins)
+                .map(|((handle, file), origin)| DroppedFile::from(file, origin, handle, &pool));
+            let files: Vec<_> = files.collect();
+            pipeline::import(before.map_or(&empty, |before| &before.whole), &files, self.date_order, &call.progress)
+                .await?
+        };
+        Ok(call.offer(match before {
+            Some(before) => before.with_library(library, &call.progress).await?,
+            None => Analysis::new(library, self.settings, &call.progress).await?,
+        }))
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Change {
+    Settings(Settings),
+    /// With a shipped model, or else the file sent with it.
+    FindTypes(Option<Kind>),
+    /// At this many more pictures.
+    Look(usize),
+    Edit(Edit),
+    Role {
+        file: usize,
+        role: Role,
+    },
+}
+
+impl Question for Change {
+    type Answer = Overview;
+
+    async fn answer(self, call: &Call) -> Result<Overview, Failure> {
+        let (before, progress) = (call.analysis()?, &call.progress);
+        Ok(call.offer(match self {
+            Self::Settings(settings) => before.with_settings(settings, progress).await?,
+            Self::FindTypes(shipped) => {
+                let model = match shipped {
+                    Some(kind) => ModelChoice::Shipped(kind),
+                    None => ModelChoice::Own(read_model(&call.files[0]).await?.into()),
+                };
+                before.with_types(&model, &Site, progress).await?
+            }
+            Self::Look(most) => {
+                let after = before.with_pixels(most, &Site, call.gallery(), progress).await?;
+                if after.unseen_pictures().next().is_none() {
+                    call.gallery().close();
+                }
+                after
+            }
+            Self::Edit(edit) => before.with_edit(edit, progress).await?,
+            Self::Role { file, role } => {
+                let mut library = before.whole.clone();
+                library.set_role(file, role);
+                before.with_library(library, progress).await?
+            }
+        }))
+    }
+}
+
+/// Says that the page has moved to the revision that this is about.
+#[derive(Serialize, Deserialize)]
+pub struct Settle;
+
+impl Question for Settle {
+    type Answer = ();
+
+    async fn answer(self, call: &Call) -> Result<(), Failure> {
+        call.settle();
+        Ok(())
+    }
+}
