@@ -6,9 +6,10 @@ use std::{
     path::Path,
 };
 
-use super::failure_in;
+use super::{disk::real_path, failure_in, terminal::Terminal};
 use crate::{
     export::{Album, numbered},
+    import::counted,
     pipeline::Failure,
     progress::{Progress, Stage},
 };
@@ -23,37 +24,47 @@ pub enum Placing {
     Link,
 }
 
-/// Gives how many files were placed. One that an earlier run placed is left as it is.
+/// Gives how many files were placed. One that an earlier run placed is left as it is. One that cannot be placed is
+/// named, and fails the whole only after all others are.
 pub async fn write(
     albums: &[Album<'_>],
     under: &Path,
     placing: Placing,
-    progress: &impl Progress,
+    terminal: &Terminal,
 ) -> Result<usize, Failure> {
-    let mut placed = 0;
+    let (mut placed, mut failed) = (0, 0);
     for (count, album) in albums.iter().enumerate() {
-        progress.report(Stage::Writing, count as f32 / albums.len() as f32).await?;
+        terminal.report(Stage::Writing, count as f32 / albums.len() as f32).await?;
         let folder = under.join(&album.folder);
         fs::create_dir_all(&folder).map_err(|error| failure_in(&folder, error))?;
         for file in &album.files {
-            let original = Path::new(&file.picture.path);
-            for target in (1..).map(|number| folder.join(numbered(&file.name, number))) {
-                match place(original, &target, placing) {
-                    Ok(()) => placed += 1,
-                    Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
-                        return Err(failure_in(
-                            &target,
-                            format!("{} cannot be placed here: {error}", original.display()),
-                        ));
-                    }
-                    Err(_) if are_equal(original, &target).unwrap_or(false) => {}
-                    Err(_) => continue,
+            match place_under_a_free_name(&real_path(&file.picture.path), &folder, &file.name, placing) {
+                Ok(is_new) => placed += usize::from(is_new),
+                Err(error) => {
+                    failed += 1;
+                    terminal.note(&format!("{}: {error}", file.picture.path));
                 }
-                break;
             }
         }
     }
-    Ok(placed)
+    if failed > 0 {
+        Err(failure_in(under, format!("{} could not be placed", counted(failed, "file"))))
+    } else {
+        Ok(placed)
+    }
+}
+
+/// False if it is there already.
+fn place_under_a_free_name(original: &Path, folder: &Path, name: &str, placing: Placing) -> io::Result<bool> {
+    let mut number = 1;
+    loop {
+        let target = folder.join(numbered(name, number));
+        match place(original, &target, placing) {
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+            Err(_) if !are_equal(original, &target).unwrap_or(false) => number += 1,
+            outcome => return Ok(outcome.is_ok()),
+        }
+    }
 }
 
 /// Each way fails if `target` exists.

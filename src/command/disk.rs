@@ -16,6 +16,8 @@ use crate::{
     pipeline::{self, Failure},
 };
 
+const BOTH: &str = "it is both an input and the output; choose another name for the output";
+
 #[derive(clap::Args)]
 pub struct Inputs {
     /// Photos and videos, their sidecars, and SED XML, CSV or TSV of records, tags and labels
@@ -42,7 +44,11 @@ pub async fn load(
     check_outputs(paths, outputs)?;
     let mut files = Vec::new();
     for path in paths {
-        if path.is_dir() { files.extend(files_under(path, outputs)?) } else { files.push(DiskFile::open(path)?) }
+        if path.is_dir() {
+            files.extend(files_under(path, outputs, terminal)?)
+        } else {
+            files.push(DiskFile::open(path)?)
+        }
     }
     if files.is_empty() {
         return Err(failure_in(&paths[0], Cause::NothingKnown));
@@ -60,7 +66,7 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
 pub fn check_outputs(inputs: &[PathBuf], outputs: &[&Path]) -> Result<(), Failure> {
     for (index, output) in outputs.iter().enumerate() {
         if inputs.iter().any(|input| is_same_file(input, output)) {
-            return Err(failure_in(output, "it is both an input and the output; choose another name for the output"));
+            return Err(failure_in(output, BOTH));
         }
         if outputs[..index].iter().any(|earlier| is_same_file(earlier, output)) {
             return Err(failure_in(output, "two outputs have this name"));
@@ -69,15 +75,49 @@ pub fn check_outputs(inputs: &[PathBuf], outputs: &[&Path]) -> Result<(), Failur
     Ok(())
 }
 
-fn files_under(folder: &Path, outputs: &[&Path]) -> Result<Vec<DiskFile>, Failure> {
+/// An earlier result may be written over. Anything else that would have been read may not.
+fn check_replaceable(output: &Path) -> Result<(), Failure> {
+    const OUR_HEADERS: [&str; 3] =
+        ["id,user,taken,lat,lon,event,event_name,", "id,fold,true_type,", "event,name,type,"];
+    let (name, mut head) = (output.to_string_lossy(), Vec::new());
+    File::open(output)
+        .and_then(|file| file.take(64).read_to_end(&mut head))
+        .map_err(|error| failure_in(output, error))?;
+    let is_ours = OUR_HEADERS
+        .iter()
+        .any(|header| String::from_utf8_lossy(&head).trim_start_matches('\u{feff}').starts_with(header));
+    let is_input = import::media::is_media_name(&name) || import::paths::has_ending(&name, "xml csv tsv xmp");
+    if is_input && !is_ours && !head.is_empty() { Err(failure_in(output, BOTH)) } else { Ok(()) }
+}
+
+/// A picture's path is text, in which bytes that are not UTF-8 were replaced.
+pub fn real_path(text: &str) -> PathBuf {
+    if !text.contains(char::REPLACEMENT_CHARACTER) {
+        return text.into();
+    }
+    Path::new(text).iter().fold(PathBuf::new(), |folder, part| {
+        let entries = std::fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten().flatten();
+        folder.join(
+            entries
+                .map(|entry| entry.file_name())
+                .find(|name| name.to_string_lossy() == part.to_string_lossy())
+                .unwrap_or_else(|| part.into()),
+        )
+    })
+}
+
+fn files_under(folder: &Path, outputs: &[&Path], terminal: &Terminal) -> Result<Vec<DiskFile>, Failure> {
+    let (mut files, mut met_outputs) = (Vec::new(), Vec::new());
     let is_wanted = |entry: &walkdir::DirEntry| {
-        let is_output =
-            |output: &&Path| output.file_name() == Some(entry.file_name()) && is_same_file(entry.path(), output);
-        entry.depth() == 0
-            || !(import::paths::is_hidden(&entry.file_name().to_string_lossy()) || outputs.iter().any(is_output))
+        let output = outputs
+            .iter()
+            .find(|output| output.file_name() == Some(entry.file_name()) && is_same_file(entry.path(), output));
+        met_outputs.extend(output.copied());
+        entry.depth() == 0 || !(import::paths::is_hidden(&entry.file_name().to_string_lossy()) || output.is_some())
     };
-    let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+    for entry in
+        walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
+    {
         // What cannot be opened is listed as unreadable, or as not read.
         let path = match entry {
             Ok(entry) if entry.path().is_dir() => continue,
@@ -90,6 +130,13 @@ fn files_under(folder: &Path, outputs: &[&Path]) -> Result<Vec<DiskFile>, Failur
         };
         let size = path.metadata().map_or(0, |metadata| metadata.len());
         files.push(DiskFile { name: path.display().to_string(), path, size, piped: None, is_from_a_folder: true });
+    }
+    for output in met_outputs {
+        if output.is_dir() {
+            terminal.note(&format!("{}: not read, since albums go there", output.display()))
+        } else {
+            check_replaceable(output)?
+        }
     }
     Ok(files)
 }

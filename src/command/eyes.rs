@@ -32,7 +32,7 @@ impl<'a> DiskEyes<'a> {
 
 pub fn read(picture: &Picture) -> Result<Vec<u8>, Undecodable> {
     Undecodable::check_size(picture.size)?;
-    std::fs::read(&picture.path).map_err(Undecodable::because)
+    std::fs::read(super::disk::real_path(&picture.path)).map_err(Undecodable::because)
 }
 
 impl Eyes for DiskEyes<'_> {

@@ -29,9 +29,9 @@ pub fn albums<'a>(namer: Namer, pictures: &'a Pictures, events: impl Iterator<It
     let album = |event: u32| {
         let (mut names, mut files) = (HashSet::new(), Vec::new());
         for &photo in namer.events.members.get(event) {
-            // A copy has the size of the original; a raw file or an edit has its own.
-            let mut sizes = HashSet::new();
-            for picture in pictures.all_of(photo).iter().filter(|picture| sizes.insert(picture.size)) {
+            // Copies are placed once; a raw file or an edit is placed too.
+            let mut contents = HashSet::new();
+            for picture in pictures.all_of(photo).iter().filter(|picture| contents.insert(picture.content)) {
                 let own = paths::file_name(&picture.path);
                 let name = unused(&mut names, |number| {
                     numbered(&(safe(paths::stem(own)) + &own[paths::stem(own).len()..]), number)
@@ -41,8 +41,7 @@ pub fn albums<'a>(namer: Namer, pictures: &'a Pictures, events: impl Iterator<It
         }
         files.first()?;
         let start = namer.events.list[event as usize].span.map(|span| calendar(span.start).date().to_string());
-        let name =
-            safe(&format!("{} {}", start.as_deref().unwrap_or("Undated"), namer.name_in(event, namer.town(event))));
+        let name = safe(&format!("{} {}", start.unwrap_or_default(), namer.name(event)));
         let folder =
             unused(&mut folders, |number| if number == 1 { name.clone() } else { format!("{name} ({number})") });
         Some(Album { folder, files })

@@ -2,8 +2,13 @@
 
 use futures::{Stream, StreamExt, stream};
 
+use hashbrown::HashMap;
+
 use super::{
-    Cause, Contents, DateOrder, FileKind, ImportError, NoteKind, Picture, Source, media, paths, read_file, sidecar,
+    Cause, Contents, DateOrder, FileKind, ImportError, NoteKind, Picture, Source,
+    file::names_photos,
+    media::{self, Media},
+    paths, read_file, sidecar,
 };
 use crate::{
     collection::hash,
@@ -44,12 +49,13 @@ pub async fn read_all<Error: From<ImportError> + From<Cancelled>, File: Source>(
     // Cameras and programs leave all sorts of files among photos.
     let expects_strays = files.iter().any(|file| file.report.rows > 0);
     for source in tables {
-        if !is_tried(source) {
+        let may_be_a_stray = expects_strays && source.is_from_a_folder();
+        if !is_tried(source) || (may_be_a_stray && !names_photos(source).await) {
             left_out.leave_out(NoteKind::OtherFile, source.name());
             continue;
         }
         match read_file::<Stopped>(source, date_order, &next_part(source.size())).await {
-            Ok(contents) => files.push(contents),
+            Ok(contents) => files.push(Contents { may_be_a_stray, ..contents }),
             Err(Stopped::Import(error)) if expects_strays && error.cause.means_another_kind_of_file() => {
                 left_out.leave_out(NoteKind::OtherFile, source.name());
             }
@@ -91,24 +97,39 @@ async fn read_pictures(files: &[&impl Source], progress: &impl Progress) -> Resu
     let mut all = Contents::gathering("Photos and videos", FileKind::Pictures);
     let read = with_starts(files, media::HEAD_BYTES)
         .map(|(file, head)| async move { (file, async { media::read(file, head?).await }.await) });
-    let mut read = read.buffered(SMALL_FILES_AT_ONCE).enumerate();
+    let (mut read, mut found) = (read.buffered(SMALL_FILES_AT_ONCE).enumerate(), Vec::new());
     while let Some((count, (file, media))) = read.next().await {
         progress.report(Stage::Reading, count as f32 / files.len() as f32).await?;
-        let path = file.name();
-        let Ok(media) = media else {
-            all.leave_out(NoteKind::UnreadableFile, path);
-            continue;
-        };
-        all.photos.push(&media.facts.record(path));
-        if media.facts.taken.is_none_or(|time| time.day_only) {
+        match media {
+            Ok(media) => found.push((file, media)),
+            Err(_) => all.leave_out(NoteKind::UnreadableFile, file.name()),
+        }
+    }
+    // A raw file whose date cannot be read is the same photo as the JPEG beside it.
+    let without_ending = |path: &str| [paths::folder(path), paths::stem(path)].concat();
+    let decodable = found.iter().filter(|(_, media)| media.container.is_decodable());
+    let twins: HashMap<String, _> = decodable.map(|twin| (without_ending(twin.0.name()), twin)).collect();
+    for own @ (file, media) in &found {
+        let (path, is_decodable) = (file.name(), media.container.is_decodable());
+        let twin = twins
+            .get(&without_ending(path))
+            .filter(|_| !is_decodable && (media.facts.taken.is_none() || media.is_dated_by_name));
+        let (described, Media { facts, content, .. }) = twin.copied().unwrap_or(own);
+        all.photos.push(&facts.record(path));
+        if facts.taken.is_none_or(|time| time.day_only) {
             // Without an instant, nothing shows that two files of one name are one photo.
-            all.photos.keys[all.report.rows] = hash(path.as_bytes(), file.size());
+            all.photos.keys[all.report.rows] = hash(described.name().as_bytes(), *content);
         }
         if media.is_dated_by_name {
             all.report.notes.add_file(NoteKind::DatedByName, path);
         }
-        let is_decodable = media.container.is_decodable();
-        all.pictures.push(Picture { path: path.to_owned(), size: file.size(), handle: file.handle(), is_decodable });
+        all.pictures.push(Picture {
+            path: path.to_owned(),
+            size: file.size(),
+            content: media.content,
+            handle: file.handle(),
+            is_decodable,
+        });
         all.count_row();
     }
     Ok(all)

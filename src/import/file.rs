@@ -27,6 +27,8 @@ pub struct Contents {
     pub row_lines: Vec<u64>,
     /// For [`FileKind::Pictures`], the file of each photo.
     pub pictures: Vec<Picture>,
+    /// It lay in a folder of photos, and may have nothing to do with them.
+    pub may_be_a_stray: bool,
 }
 
 impl Contents {
@@ -37,6 +39,7 @@ impl Contents {
             kind,
             rows: 0,
             ignored_columns: Vec::new(),
+            records_without_a_file: 0,
             lacks_times: false,
             notes: Default::default(),
         };
@@ -46,6 +49,7 @@ impl Contents {
             labels: Labels::default(),
             row_lines: Vec::new(),
             pictures: Vec::new(),
+            may_be_a_stray: false,
         }
     }
 
@@ -81,6 +85,11 @@ pub async fn read_file<Error: From<ImportError> + From<Cancelled>>(
             return Ok(finish(source.name(), &layout, whole)?);
         }
     }
+}
+
+/// Whether its rows could be joined with pictures.
+pub(super) async fn names_photos(source: &impl Source) -> bool {
+    read_head(source).await.is_ok_and(|(layout, _)| layout.has(Column::Id) || layout.has(Column::Address))
 }
 
 /// The layout, and a piece without rows that ends where they begin.
@@ -177,14 +186,15 @@ fn finish(name: &str, layout: &Layout, whole: Piece) -> Result<Contents, ImportE
     if !numbered.is_empty() && !labels.is_empty() {
         labels.ids = photos.ids.iter().collect();
     }
-    labels.unnamed_pair = layout.is_unnamed_pair();
+    (labels.unnamed_pair, labels.is_our_result) = (layout.is_unnamed_pair(), layout.has(Column::PhotoType));
     let report = FileReport {
         name: name.to_owned(),
         kind: layout.kind(),
         rows: row_lines.len(),
         ignored_columns: layout.ignored_columns(),
+        records_without_a_file: 0,
         lacks_times: layout.kind() == FileKind::Records && !layout.has(Column::Taken) && !layout.has(Column::Uploaded),
         notes,
     };
-    Ok(Contents { report, photos, labels, row_lines, pictures: Vec::new() })
+    Ok(Contents { report, photos, labels, row_lines, pictures: Vec::new(), may_be_a_stray: false })
 }

@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet, hash_map::Entry};
 
 use super::Pictures;
-use crate::collection::{Collection, Interner, Lists, Photo, TAG_BREAK};
+use crate::collection::{Collection, Interner, Lists, OWNER, Photo, TAG_BREAK};
 
 /// Merges records with the same key into the first of them, and gives the rows that went.
 pub fn merge_repeats(photos: &mut Collection) -> Vec<u32> {
@@ -34,15 +34,20 @@ pub fn shares_an_id(photos: &Collection, pictures: &Pictures, side: &Collection)
     photos.all().flat_map(|photo| pictures.names(photos, photo)).any(|name| ids.contains(name))
 }
 
-/// Adds the text of `side` to every photo that it names, and gives the rows that match no photo.
-pub fn add_text(photos: &mut Collection, pictures: &Pictures, side: &Collection) -> Vec<u32> {
+/// Adds the text of `side` to every photo that it names, and gives the rows that match no photo. Where a name is that of a
+/// file under `folder`, which `side` lies in, it means no file elsewhere.
+pub fn add_text(photos: &mut Collection, pictures: &Pictures, side: &Collection, folder: &str) -> Vec<u32> {
     let mut ids = Interner::default();
     let id_of_row: Vec<u32> = side.ids.iter().map(|id| ids.intern(id)).collect();
     let rows_of_id = Lists::grouped(ids.count(), id_of_row.iter().copied().zip(0..));
     let mut is_matched = vec![false; ids.count()];
-    for photo in photos.all() {
-        let id = pictures.names(photos, photo).find_map(|name| ids.find(name));
-        if let Some(id) = id {
+    let id_of_photo: Vec<Option<u32>> =
+        photos.all().map(|photo| pictures.names(photos, photo).find_map(|name| ids.find(name))).collect();
+    let is_near = |photo: u32| pictures.all_of(photo).iter().any(|picture| picture.path.starts_with(folder));
+    let near_ids: HashSet<u32> =
+        photos.all().filter(|&photo| is_near(photo)).filter_map(|photo| id_of_photo[photo as usize]).collect();
+    for (photo, id) in (0..).zip(id_of_photo) {
+        if let Some(id) = id.filter(|id| pictures.of(photo).is_none() || is_near(photo) || !near_ids.contains(id)) {
             is_matched[id as usize] = true;
             let rows = rows_of_id.get(id).iter().map(|&row| side.photo(row));
             Details::of(photos.photo(photo), rows).write(photos, photo);
@@ -63,6 +68,9 @@ pub fn fill_gaps(photos: &mut Collection, photo: u32, file: &Photo) {
     .map(|(recorded, own)| if recorded.is_empty() { own } else { recorded }.to_owned());
     let filled = Photo { uploaded: record.uploaded, place: record.place.or(file.place), ..Photo::default() };
     Details { photo: filled, texts }.write(photos, photo);
+    if let Some(author) = file.user.filter(|_| photos.users[photo as usize] == OWNER) {
+        photos.users[photo as usize] = photos.user_names.intern(author);
+    }
 }
 
 /// What several rows say of one photo, whatever their order: all their tags, and the fullest of each other field.

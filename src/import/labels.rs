@@ -58,6 +58,8 @@ pub struct Labels {
     pub folds: LabelColumn,
     /// Two columns and no header: which is the photo is not yet known.
     pub(super) unnamed_pair: bool,
+    /// Only a result of our own has a `photo_type` column.
+    pub is_our_result: bool,
 }
 
 impl Labels {
@@ -72,6 +74,7 @@ impl Labels {
             origins: filled(""),
             folds: filled(""),
             unnamed_pair: false,
+            is_our_result: false,
         }
     }
 
@@ -85,11 +88,6 @@ impl Labels {
 
     pub fn can_be_scored(&self) -> bool {
         !self.events.is_blank() || !self.types().is_blank()
-    }
-
-    /// Only a result of our own has a `photo_type` column.
-    pub fn is_our_result(&self) -> bool {
-        !self.photo_types.is_blank()
     }
 
     /// Each photo's own type where the file has one, and else its event's.

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::{
     Cause, Contents, FileKind, FileReport, ImportError, Labels, NoteKind, Picture, Pictures, Role, error::excerpt,
-    file::check_limits, join,
+    file::check_limits, join, paths,
 };
 use crate::collection::{Collection, Interner, Photo};
 
@@ -22,6 +22,7 @@ pub struct LabelFile {
     row_lines: Rc<[u64]>,
     /// Labels within a file of records are for those very photos, whatever others have their ids.
     own_photos: Option<Rc<HashMap<u64, u32>>>,
+    may_be_a_stray: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -44,7 +45,7 @@ impl Library {
         let mut next = self.clone();
         // A result of our own repeats the photos that it is about. Beside those, it is only labels.
         let has_photos = |file: &Contents| !matches!(file.report.kind, FileKind::Labels | FileKind::LeftOut);
-        let is_result = |file: &Contents| file.labels.is_our_result();
+        let is_result = |file: &Contents| file.labels.is_our_result;
         if !self.photos.is_empty() || files.iter().any(|file| has_photos(file) && !is_result(file)) {
             files
                 .iter_mut()
@@ -64,6 +65,7 @@ impl Library {
                     row_of_photo: Vec::new(),
                     report,
                     row_lines: file.row_lines.as_slice().into(),
+                    may_be_a_stray: file.may_be_a_stray,
                     own_photos: (file.report.kind == FileKind::Records)
                         .then(|| Rc::new(file.photos.keys.iter().copied().zip(file.photos.all()).rev().collect())),
                 });
@@ -152,13 +154,18 @@ impl Library {
         for file in repeats.into_iter().map(|file| file as usize) {
             self.reports[report_of_file[file]].notes.add_file(NoteKind::RepeatedFile, &files[file].path);
         }
+        if let Some(&(last, _)) = self.picture_files.last() {
+            self.reports.iter_mut().for_each(|report| report.records_without_a_file = 0);
+            self.reports[last].records_without_a_file =
+                photos.all().filter(|&photo| pictures.of(photo).is_none()).count();
+        }
         self.pictures = Rc::new(pictures);
     }
 
     fn join_text(&mut self, photos: &mut Collection) -> Result<(), ImportError> {
         let mut own_ids = Interner::default();
         for (_, file) in &self.text_files {
-            if join::shares_an_id(photos, &self.pictures, &file.photos) {
+            if file.may_be_a_stray || join::shares_an_id(photos, &self.pictures, &file.photos) {
                 continue;
             }
             // Tags alone are surely meant for the records at hand; titles can be a collection of their own.
@@ -171,7 +178,7 @@ impl Library {
         for (report, file) in &self.text_files {
             let notes = &mut self.reports[*report].notes;
             notes.remove(NoteKind::UnknownPhoto);
-            for row in join::add_text(photos, &self.pictures, &file.photos) {
+            for row in join::add_text(photos, &self.pictures, &file.photos, paths::folder(&file.report.name)) {
                 notes.add(NoteKind::UnknownPhoto, file.row_lines[row as usize], file.photos.ids.get(row));
             }
         }
@@ -190,7 +197,7 @@ impl Library {
                 Some(rows) => self.photos.keys.iter().map(|key| rows.get(key).copied()).collect(),
                 None => file.labels.rows_of(self.photos.all().map(|photo| self.pictures.names(&self.photos, photo))),
             };
-            if file.row_of_photo.iter().all(Option::is_none) {
+            if !file.may_be_a_stray && file.row_of_photo.iter().all(Option::is_none) {
                 return Err(Cause::NoMatchingIds(excerpt(file.labels.ids.get(0))).in_file(&file.name, None));
             }
             let report = &mut self.reports[file.report];
@@ -198,6 +205,8 @@ impl Library {
                 file.note_unused_rows(report);
             }
         }
+        let mut is_old = (0..).map(|index| index < first_new);
+        self.label_files.retain(|file| is_old.next() == Some(true) || file.row_of_photo.iter().any(Option::is_some));
         self.guess_truth(first_new, came_with_photos);
         Ok(())
     }
@@ -210,9 +219,8 @@ impl Library {
             let name = self.label_files[at].name.to_lowercase();
             name.contains("truth") || name.contains("gold")
         });
-        let only = new
-            .first()
-            .filter(|&&at| came_with_photos && new.len() == 1 && !self.label_files[at].labels.is_our_result());
+        let only =
+            new.first().filter(|&&at| came_with_photos && new.len() == 1 && !self.label_files[at].labels.is_our_result);
         if let Some(&chosen) = named.or(only).filter(|_| self.truth().is_none()) {
             self.set_role(chosen, Role::Truth);
         }

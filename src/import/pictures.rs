@@ -21,6 +21,8 @@ const WIDEST_GAP: Seconds = 2 * DAY;
 pub struct Picture {
     pub path: String,
     pub size: u64,
+    /// A hash of its size and its first bytes, which copies share.
+    pub content: u64,
     /// See [`super::Source::handle`].
     pub handle: u32,
     pub is_decodable: bool,
@@ -95,6 +97,8 @@ impl Pictures {
 enum Likeness {
     /// This many folders, and the name.
     Path(usize),
+    /// The same without the ending, which a live photo's video shares.
+    PathOfStem(usize),
     StemAndTime,
     Name,
     Stem,
@@ -103,7 +107,16 @@ enum Likeness {
 }
 
 impl Likeness {
-    const ALL: [Self; 6] = [Self::Path(3), Self::Path(1), Self::StemAndTime, Self::Name, Self::Stem, Self::IdInName];
+    const ALL: [Self; 8] = [
+        Self::Path(3),
+        Self::Path(1),
+        Self::PathOfStem(3),
+        Self::PathOfStem(1),
+        Self::StemAndTime,
+        Self::Name,
+        Self::Stem,
+        Self::IdInName,
+    ];
 
     fn key(self, name: &str, time: Option<Seconds>) -> Option<String> {
         let stem = if is_media_name(name) || paths::has_ending(name, "xmp") {
@@ -112,7 +125,8 @@ impl Likeness {
             paths::file_name(name)
         };
         let key = match self {
-            Self::Path(folders) => {
+            Self::Path(folders) | Self::PathOfStem(folders) => {
+                let stem = if matches!(self, Self::Path(_)) { paths::file_name(name) } else { stem };
                 let folders: Vec<&str> = paths::folder(name).rsplit(['/', '\\']).skip(1).take(folders).collect();
                 (!folders.is_empty()).then(|| format!("{}/{stem}", folders.join("/")))?
             }
@@ -146,10 +160,12 @@ fn located(address: &str) -> std::borrow::Cow<'_, str> {
 /// A record takes one shot: a file with its copies and its other forms.
 fn match_records(records: &Collection, own: &Collection, files: &[Picture]) -> Vec<Option<u32>> {
     let instant = |file: u32| own.taken[file as usize].filter(|time| !time.day_only).map(|time| time.wall);
-    let mut shots = HashMap::new();
+    // An undated raw file has the key of its JPEG, and so goes by that one's content.
+    let (mut shots, mut content_of_key) = (HashMap::new(), HashMap::new());
     let shot_of = |file: u32| {
         let (picture, count) = (&files[file as usize], shots.len());
-        *shots.entry((paths::stem(&picture.path), instant(file).ok_or(picture.size))).or_insert(count)
+        let content = *content_of_key.entry(own.keys[file as usize]).or_insert(picture.content);
+        *shots.entry((paths::stem(&picture.path), instant(file).ok_or(content))).or_insert(count)
     };
     let shot_of_file: Vec<usize> = own.all().map(shot_of).collect();
     let (mut record_of_shot, mut is_taken) = (vec![None; shots.len()], vec![false; records.len()]);
@@ -177,7 +193,7 @@ fn match_records(records: &Collection, own: &Collection, files: &[Picture]) -> V
             let pair_count = group_files.len().saturating_mul(group_records.len());
             for &file in group_files.iter().filter(|_| pair_count <= MOST_PAIRS_TRIED) {
                 let stem = own.ids.get(file);
-                let is_reused = !matches!(likeness, Likeness::Path(_))
+                let is_reused = !matches!(likeness, Likeness::Path(_) | Likeness::PathOfStem(_))
                     && is_file_name(stem)
                     && stem.starts_with(char::is_alphabetic);
                 for &record in group_records.iter() {

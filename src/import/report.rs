@@ -170,6 +170,8 @@ pub struct FileReport {
     pub ignored_columns: Vec<String>,
     /// A file of records in which no column was recognised as a time.
     pub lacks_times: bool,
+    /// For pictures: how many records are left that none of them belongs to.
+    pub records_without_a_file: usize,
     pub notes: Notes,
 }
 
@@ -188,10 +190,15 @@ impl FileReport {
     pub fn remarks(&self) -> Vec<String> {
         let no_times = "no column of times was found; name it “taken” if there is one".to_owned();
         let ignored = format!("columns not used: {}", excerpt(&self.ignored_columns.join(", ")));
-        [self.lacks_times.then_some(no_times), (!self.ignored_columns.is_empty()).then_some(ignored)]
-            .into_iter()
-            .flatten()
-            .collect()
+        let fileless = format!("no file was found for {}", counted(self.records_without_a_file, "record"));
+        [
+            (self.records_without_a_file > 0).then_some(fileless),
+            self.lacks_times.then_some(no_times),
+            (!self.ignored_columns.is_empty()).then_some(ignored),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 }
 

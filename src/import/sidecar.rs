@@ -63,9 +63,23 @@ fn takeout(path: &str, bytes: &[u8]) -> Option<Sidecar> {
         description: record.description,
         ..Facts::default()
     };
-    // The second IMG_1.jpg of a folder is IMG_1(1).jpg, and its sidecar IMG_1.jpg(1).json.
-    let stem = paths::stem(path);
-    let copy = stem.rfind('(').filter(|_| stem.ends_with(')')).map_or("", |bracket| &stem[bracket..]);
-    let (name, ending) = record.title.split_at(record.title.rfind('.').unwrap_or(record.title.len()));
-    Some(Sidecar { picture: [paths::folder(path), name, copy, ending].concat(), facts })
+    Some(Sidecar { picture: paths::folder(path).to_owned() + &takeout_name(paths::stem(path), &record.title), facts })
+}
+
+/// Takeout changes some letters of a title and cuts a long one, so the sidecar's own name is the better guide as long as
+/// it is whole. The second `IMG_1.jpg` of a folder is `IMG_1(1).jpg`, and its sidecar `IMG_1.jpg(1).json`.
+fn takeout_name(sidecar: &str, title: &str) -> String {
+    const LONGEST_NAME: usize = 51;
+    let (sidecar, copy) =
+        sidecar.split_at(sidecar.rfind('(').filter(|_| sidecar.ends_with(')')).unwrap_or(sidecar.len()));
+    let bare = sidecar
+        .rsplit_once('.')
+        .filter(|(_, last)| "supplemental-metadata".starts_with(last))
+        .map_or(sidecar, |(name, _)| name);
+    let name = if media::is_media_name(bare) { bare } else { title };
+    let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let is_cut = !media::is_media_name(bare) && name.chars().count() > LONGEST_NAME;
+    let stem: String =
+        stem.chars().take(if is_cut { LONGEST_NAME.saturating_sub(ending.len()) } else { usize::MAX }).collect();
+    [&stem, copy, ending].concat()
 }

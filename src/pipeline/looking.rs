@@ -11,7 +11,6 @@ use crate::{
         Kind, Model,
         visual::{Lens, Look, Undecodable},
     },
-    collection::hash,
     import::Picture,
     progress::{Progress, Stage},
     shelf::Shelf,
@@ -52,11 +51,8 @@ pub struct Viewing {
     allows_stand_in: bool,
     /// Why it does.
     pub stand_in_cause: Option<String>,
+    /// By each picture's content.
     margins: HashMap<u64, Result<Arc<[f32]>, Undecodable>>,
-}
-
-fn key(picture: &Picture) -> u64 {
-    hash(picture.path.as_bytes(), picture.size << 24 ^ u64::from(picture.handle))
 }
 
 impl Viewing {
@@ -68,7 +64,7 @@ impl Viewing {
     }
 
     pub(super) fn margins_by_photo(&self, analysis: &Analysis) -> Vec<Option<Arc<[f32]>>> {
-        let margins = |photo: u32| self.margins.get(&key(analysis.library.pictures.decodable(photo)?))?.clone().ok();
+        let margins = |photo: u32| self.margins.get(&analysis.library.pictures.decodable(photo)?.content)?.clone().ok();
         analysis.photos().all().map(margins).collect()
     }
 
@@ -94,7 +90,8 @@ impl Analysis {
     fn viewed(&self) -> impl Iterator<Item = (&Picture, Option<Result<(), &Undecodable>>)> {
         let pictures = &self.library.pictures;
         self.viewing.iter().filter(|_| self.types.is_some() && !pictures.is_empty()).flat_map(move |viewing| {
-            let outcome = |picture| viewing.margins.get(&key(picture)).map(|outcome| outcome.as_ref().map(drop));
+            let outcome =
+                |picture: &Picture| viewing.margins.get(&picture.content).map(|outcome| outcome.as_ref().map(drop));
             self.photos()
                 .all()
                 .filter_map(|photo| pictures.decodable(photo))
@@ -130,7 +127,7 @@ impl Analysis {
         viewing.open(shelf, eyes).await?;
         if let Some(pixels) = &viewing.model.pixels {
             let keep = |picture: &Picture, look: Result<Look, _>| {
-                _ = viewing.margins.insert(key(picture), look.map(|look| pixels.margins(&look).into()))
+                _ = viewing.margins.insert(picture.content, look.map(|look| pixels.margins(&look).into()))
             };
             look_at(batch, eyes, keep, &progress).await?;
         }

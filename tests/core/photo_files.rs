@@ -294,3 +294,70 @@ fn a_cameras_folder_becomes_events_and_heic_gives_its_date_and_place() {
     let heic = found.iter().find(|row| row["id"] == "IMG_5195").unwrap();
     assert!(found.len() == 14 && heic["taken"].starts_with("20") && !heic["lat"].is_empty(), "{heic:?}");
 }
+
+#[test]
+fn twins_and_look_alikes_go_to_the_right_records() {
+    let sidecar = |title: &str| {
+        format!(r#"{{"title":"{title}","description":"said","photoTakenTime":{{"timestamp":"1714594530"}}}}"#)
+            .into_bytes()
+    };
+    let scan = |shade: u8| [tiff(&[text_field(Tag::Make, "scanner")]), vec![shade; 99]].concat();
+    let long = "n".repeat(60);
+    let (cut, cut_sidecar) = (format!("t/{}.jpg", &long[..47]), format!("t/{}.json", &long[..46]));
+    let library = load(&[
+        ("t/IMG_1.JPG", jpeg(1, &[taken("2024:05:01 22:15:30"), text_field(Tag::Artist, "Ann")])),
+        ("t/IMG_1.MOV", video(1_714_594_531, &[])),
+        ("t/IMG_1.JPG.json", sidecar("IMG_1.JPG")),
+        ("t/Bob_s cake.jpg", jpeg(2, &[])),
+        ("t/Bob_s cake.jpg.suppl.json", sidecar("Bob's cake.jpg")),
+        (&cut, jpeg(3, &[])),
+        (&cut_sidecar, sidecar(&format!("{long}.jpg"))),
+        ("x/scan.tif", scan(1)),
+        ("y/scan.tif", scan(2)),
+        ("r/DSCF1.JPG", jpeg(4, &[taken("2020:01:01 10:00:00")])),
+        ("r/DSCF1.RAF", b"FUJIFILMCCD-RAW".into()),
+        ("scans.csv", "id,taken,path\na,1999-01-01,x/scan.tif\nb,1998-01-01,y/scan.tif\n".into()),
+    ]);
+    let cut_line = format!("{}: {cut}", &long[..47]);
+    let expected = [
+        "IMG_1: t/IMG_1.JPG",
+        "Bob_s cake: t/Bob_s cake.jpg",
+        &cut_line,
+        "a: x/scan.tif",
+        "b: y/scan.tif",
+        "IMG_1: t/IMG_1.MOV",
+        "DSCF1: r/DSCF1.JPG r/DSCF1.RAF",
+    ];
+    assert_eq!(files_by_id(&library), expected);
+    assert_eq!(library.photos.photo(0).user, Some("Ann"));
+}
+
+#[test]
+fn other_tables_in_a_folder_of_photos_neither_stop_it_nor_add_to_it_nor_get_written_over() {
+    let folder = folder_of(&[
+        ("in/a/IMG_1.JPG", jpeg(1, &[taken("2024:05:01 20:00:00")])),
+        ("in/a/titles.csv", "file,title\nIMG_1.JPG,Wedding\n".into()),
+        ("in/b/IMG_1.JPG", jpeg(2, &[taken("2020:05:01 20:00:00")])),
+        ("in/expenses.csv", "Date,Amount,Description\n01/02/2024,3,Coffee\n".into()),
+        ("in/list.csv", "id,type\n1,milk\n".into()),
+    ]);
+    let names = || {
+        rows(&succeeds(folder.path(), "run in --model text"))
+            .iter()
+            .map(|row| row["event_name"].clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(names(), ["Wedding", "1 May 2020"]);
+    succeeds(folder.path(), "run in --model visual --out in/result.csv");
+    succeeds(folder.path(), "run in/b --model text --out in/b/result.csv");
+    std::fs::rename(folder.path().join("in/b/IMG_1.JPG"), folder.path().join("in/b/IMG_2.JPG")).unwrap();
+    assert_eq!(names(), ["Wedding", "1 May 2020"]);
+    let before = tree(folder.path());
+    for own in ["in/a/IMG_1.JPG", "in/a/titles.csv"] {
+        assert!(
+            String::from_utf8_lossy(&eventshed(folder.path(), &format!("run in --out {own}")).stderr)
+                .contains("both an input and the output")
+        );
+    }
+    assert_eq!(tree(folder.path()), before);
+}

@@ -80,7 +80,7 @@ impl<'a> Examples<'a> {
     pub fn of(library: &'a Library, kind: Kind, weight_of: impl Fn(&str) -> f32) -> Result<Self, TrainingError> {
         let (photos, files) = (&*library.photos, &library.label_files);
         // The truth comes first. A result of our own is no source of labels, unless the user says that it is.
-        let teaches = |file: &LabelFile| file.role.map_or(!file.labels.is_our_result(), |role| role == Role::Truth);
+        let teaches = |file: &LabelFile| file.role.map_or(!file.labels.is_our_result, |role| role == Role::Truth);
         let mut teachers: Vec<_> = files.iter().enumerate().filter(|(_, file)| teaches(file)).collect();
         teachers.sort_by_key(|(_, file)| file.role.is_none());
         let cell = |photo: u32, column: fn(&Labels) -> &LabelColumn| {

@@ -121,6 +121,8 @@ pub struct Media {
     pub container: Container,
     pub facts: Facts,
     pub is_dated_by_name: bool,
+    /// See [`super::Picture::content`].
+    pub content: u64,
 }
 
 /// `bytes` are the file's head.
@@ -128,6 +130,7 @@ pub(super) async fn read(source: &impl Source, mut bytes: Vec<u8>) -> Result<Med
     let first = |length: u64| source.read(0..source.size().min(length));
 
     let container = Container::of(&bytes).ok_or(if bytes.is_empty() { Cause::Empty } else { Cause::NotMedia })?;
+    let content = crate::collection::hash(&bytes, source.size());
     let is_whole = |bytes: &[u8]| bytes.len() as u64 >= source.size().min(MOST_BYTES_SEARCHED);
     let mut facts = match container {
         Container::Jpeg => {
@@ -148,7 +151,7 @@ pub(super) async fn read(source: &impl Source, mut bytes: Vec<u8>) -> Result<Med
     let named = file_name::time(paths::stem(source.name()));
     let is_dated_by_name = facts.taken.is_none() && named.is_some();
     facts.taken = local_time(facts.taken, named);
-    Ok(Media { container, facts, is_dated_by_name })
+    Ok(Media { container, facts, is_dated_by_name, content })
 }
 
 /// `recorded`, unless it is missing, or is in UTC while `other` gives the same moment on the photographer's clock.

@@ -16,7 +16,9 @@ const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 async function eventually(what, attempt) {
   let lastError;
   for (const end = Date.now() + 60_000; Date.now() < end; await setTimeout(150)) {
-    const outcome = await attempt().catch((error) => void (lastError = error));
+    const outcome = await attempt().catch((error) => {
+      lastError = error;
+    });
     if (outcome) return outcome;
   }
   throw new Error(`Waited in vain for ${what}`, { cause: lastError });
