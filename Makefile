@@ -42,6 +42,7 @@ lint: page-tools $(NODE_MODULES)
 	cargo clippy --locked --all-targets --target $(WASM) --no-default-features --features page -- -D warnings
 	$(NODE_BIN)/biome ci --error-on-warnings
 	$(NODE_BIN)/tsc --project tests/e2e
+	$(NODE_BIN)/tsc --project www
 
 bench: command dist browser $(NODE_MODULES) $(TOOLS)/python/ready
 	EVENTSHED_DATA=$(abspath $(DATA)) PYTHON=$(TOOLS)/python/bin/python node benches/all.mjs $(ONLY)

@@ -61,10 +61,7 @@ function tableTwo() {
 
 /** @returns {void} */
 function shipped() {
-  const recipe = readFileSync(join(ROOT, "www/models/default.recipe"), "utf8")
-    .trim()
-    .split(/\s+/)
-    .filter((word) => word !== "images");
+  const recipe = readFileSync(join(ROOT, "www/models/default.recipe"), "utf8").trim().split(/\s+/);
   /** @type {(...more: string[]) => (file: string) => any} */
   const train = (...more) => {
     const paths = [...more, ...recipe].map((word) => (word.startsWith("--") ? word : join(DATA, word)));

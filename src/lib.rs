@@ -28,6 +28,8 @@ pub mod evaluate;
 
 pub mod view;
 
+pub mod share;
+
 #[cfg(feature = "command")]
 pub mod command;
 

@@ -11,6 +11,8 @@ pub use partition::Partition;
 pub use settings::{Grain, KNOBS, Knob, Method, Settings, SettingsError, Thresholds};
 pub use ut_image::{UtImage, in_order_of_start};
 
+use rayon::prelude::*;
+
 use self::{
     clues::{Clues, Doubt, Profile},
     default::{Evidence, Ground, Judge, Weights},
@@ -27,7 +29,7 @@ pub const CAP_NOTICE: &str =
 pub struct Clustering {
     /// The photos of each cluster. The order of the input changes neither order here.
     pub members: Lists,
-    /// By cluster. Empty until `profiled`, unless the method made them anyway.
+    /// By cluster. Empty until `profiled`.
     pub profiles: Vec<std::sync::Arc<Profile>>,
     /// By photo.
     pub doubts: Vec<Option<Doubt>>,
@@ -38,11 +40,15 @@ pub struct Clustering {
 }
 
 impl Clustering {
-    pub fn profiled(mut self, clues: &Clues) -> Self {
-        let (unprofiled, mut seen) =
-            (self.members.iter().skip(self.profiles.len()), crate::collection::Seen::default());
-        self.profiles.extend(unprofiled.map(|members| clues.profile(members, &mut seen)));
-        self
+    /// From its members and doubts alone, so that a clustering that was saved gives the same events again.
+    pub fn profiled(self, clues: &Clues) -> Self {
+        let profile = |seen: &mut _, cluster: u32| clues.profile(self.members.get(cluster), &self.doubts, seen);
+        let profiles = (0..self.members.len() as u32)
+            .into_par_iter()
+            .with_min_len(4096)
+            .map_init(Default::default, profile)
+            .collect();
+        Self { profiles, ..self }
     }
 }
 

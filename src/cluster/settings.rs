@@ -29,6 +29,11 @@ impl Method {
         }
     }
 
+    /// As the command spells it.
+    pub fn name(self) -> &'static str {
+        ["default", "split-merge", "common-sense"][self as usize]
+    }
+
     pub fn knobs(self) -> &'static [Knob] {
         match self {
             Self::Default => &KNOBS[..1],
@@ -150,6 +155,11 @@ pub static KNOBS: [Knob; 6] = [
 ];
 
 impl Knob {
+    /// As the command spells it.
+    pub fn option(&self) -> String {
+        self.label.to_lowercase().replace(' ', "-")
+    }
+
     pub fn label_with_unit(&self) -> String {
         if self.unit.is_empty() { self.label.to_owned() } else { format!("{} ({})", self.label, self.unit) }
     }
@@ -164,6 +174,14 @@ pub struct SettingsError {
 }
 
 impl Settings {
+    /// `Method split-merge, time gap 48 h, distance 1 km, similarity 0.05`
+    pub fn described(&self) -> String {
+        let knob = |knob: &Knob| {
+            format!(", {} {} {}", knob.label.to_lowercase(), (knob.get)(self), knob.unit).trim_end().to_owned()
+        };
+        format!("Method {}{}", self.method.name(), self.method.knobs().iter().map(knob).collect::<String>())
+    }
+
     pub fn check(&self) -> Result<(), SettingsError> {
         let Some(knob) = KNOBS.iter().find(|knob| !knob.range.contains(&(knob.get)(self))) else { return Ok(()) };
         let allowed = match knob.range.clone().into_inner() {

@@ -48,6 +48,11 @@ impl<T> Lists<T> {
         (0..self.len() as u32).map(|index| self.get(index))
     }
 
+    /// For lists that come from a file.
+    pub fn is_sound(&self) -> bool {
+        self.ends.is_sorted() && self.ends.last().map_or(0, |&end| end as usize) == self.items.len()
+    }
+
     pub fn items(&self) -> &[T] {
         &self.items
     }

@@ -101,6 +101,30 @@ impl Collection {
         0..self.len() as u32
     }
 
+    /// For one that comes from a file: whether its columns agree, so that no index or sum can go wrong.
+    pub fn is_sound(&self) -> bool {
+        let lengths = [
+            self.ids.len(),
+            self.addresses.len(),
+            self.users.len(),
+            self.taken.len(),
+            self.uploaded.len(),
+            self.places.len(),
+        ];
+        let fields = [(&self.titles, false), (&self.descriptions, false), (&self.tags, true), (&self.albums, false)];
+        let is_on_the_globe = |place: &Place| Place::new(place.lat.value(), place.lon.value()).is_some();
+        lengths.iter().all(|&length| length == self.len())
+            && self.ids.is_sound()
+            && self.addresses.is_sound()
+            && self.user_names.is_sound(&self.users)
+            && self.user_names.is_sound(&[OWNER])
+            && fields.iter().all(|(field, are_tags)| {
+                field.is_sound(self.len(), &self.vocabulary) && field.has_whole_tags() == *are_tags
+            })
+            && self.taken.iter().chain(&self.uploaded).flatten().all(|time| time.wall.unsigned_abs() < 1 << 39)
+            && self.places.iter().flatten().all(is_on_the_globe)
+    }
+
     pub fn photo(&self, photo: u32) -> Photo<'_> {
         let row = photo as usize;
         Photo {

@@ -1,8 +1,16 @@
 //! Binary files of our own: a mark, a version, and the content as zlib-compressed postcard.
 
+use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+use crate::progress::{Cancelled, Progress, Stage};
+
 const LARGEST_UNPACKED: usize = 512 << 20;
+const LARGEST_SECTION: usize = 3 << 30;
+const BLOCK_BYTES: usize = 1 << 20;
+/// Blocks between two reports of progress.
+const BLOCKS_AT_ONCE: usize = 4;
 
 pub struct Packing {
     /// Completes the mark, and names the format in messages.
@@ -27,7 +35,66 @@ impl Packing {
 
     pub fn pack(&self, content: &impl Serialize) -> Vec<u8> {
         let unpacked = postcard::to_stdvec(content).expect("plain data always serialises");
-        [self.mark(), vec![self.version], miniz_oxide::deflate::compress_to_vec_zlib(&unpacked, 6)].concat()
+        [self.head(), compress_to_vec_zlib(&unpacked, 6)].concat()
+    }
+
+    pub fn head(&self) -> Vec<u8> {
+        [self.mark(), vec![self.version]].concat()
+    }
+
+    /// For large content: appends it to `bytes` as blocks, each with its length before it, and then a length of 0.
+    pub async fn pack_section(
+        &self,
+        mut bytes: Vec<u8>,
+        content: &impl Serialize,
+        progress: &impl Progress,
+    ) -> Result<Vec<u8>, Cancelled> {
+        let unpacked = postcard::to_stdvec(content).expect("plain data always serialises");
+        for (count, blocks) in unpacked.chunks(BLOCKS_AT_ONCE * BLOCK_BYTES).enumerate() {
+            progress
+                .report(Stage::Writing, (count * BLOCKS_AT_ONCE * BLOCK_BYTES) as f32 / unpacked.len() as f32)
+                .await?;
+            for block in blocks.par_chunks(BLOCK_BYTES).map(|block| compress_to_vec_zlib(block, 1)).collect::<Vec<_>>()
+            {
+                bytes.extend((block.len() as u32).to_le_bytes());
+                bytes.extend(block);
+            }
+        }
+        bytes.extend([0; 4]);
+        Ok(bytes)
+    }
+
+    /// Takes one section off the front of `rest`.
+    pub async fn unpack_section<T: DeserializeOwned>(
+        &self,
+        rest: &mut &[u8],
+        progress: &impl Progress,
+    ) -> Result<Result<T, PackedError>, Cancelled> {
+        let mut next_block = || {
+            let length = u32::from_le_bytes(rest.split_off(..4)?.try_into().ok()?);
+            rest.split_off(..length as usize)
+        };
+        let mut blocks = Vec::new();
+        loop {
+            match next_block() {
+                Some([]) => break,
+                Some(block) if blocks.len() < LARGEST_SECTION / BLOCK_BYTES => blocks.push(block),
+                _ => return Ok(Err(self.damaged())),
+            }
+        }
+        let mut unpacked = Vec::new();
+        for (count, batch) in blocks.chunks(BLOCKS_AT_ONCE).enumerate() {
+            progress.report(Stage::Reading, (count * BLOCKS_AT_ONCE) as f32 / blocks.len() as f32).await?;
+            let inflated: Option<Vec<_>> =
+                batch.par_iter().map(|block| decompress_to_vec_zlib_with_limit(block, BLOCK_BYTES).ok()).collect();
+            let Some(inflated) =
+                inflated.filter(|_| count > 0 || unpacked.try_reserve_exact(blocks.len() * BLOCK_BYTES).is_ok())
+            else {
+                return Ok(Err(self.damaged()));
+            };
+            inflated.iter().for_each(|block| unpacked.extend_from_slice(block));
+        }
+        Ok(postcard::from_bytes(&unpacked).map_err(|_| self.damaged()))
     }
 
     pub fn damaged(&self) -> PackedError {
@@ -47,9 +114,7 @@ impl Packing {
     /// `is_sound` checks what the types alone cannot, such as that two lengths agree.
     pub fn unpack<T: DeserializeOwned>(&self, bytes: &[u8], is_sound: impl Fn(&T) -> bool) -> Result<T, PackedError> {
         self.version_of(bytes)?;
-        let unpacked =
-            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&bytes[self.mark().len() + 1..], LARGEST_UNPACKED)
-                .ok();
+        let unpacked = decompress_to_vec_zlib_with_limit(&bytes[self.mark().len() + 1..], LARGEST_UNPACKED).ok();
         unpacked.and_then(|bytes| postcard::from_bytes(&bytes).ok()).filter(is_sound).ok_or_else(|| self.damaged())
     }
 }

@@ -36,6 +36,10 @@ impl Strings {
         self.ends.is_empty()
     }
 
+    pub(super) fn is_sound(&self) -> bool {
+        self.ends.is_sorted() && self.ends.iter().all(|&end| self.text.is_char_boundary(end as usize))
+    }
+
     pub fn bytes(&self) -> usize {
         self.text.len()
     }
@@ -71,11 +75,24 @@ impl Default for Interner {
 }
 
 impl Interner {
-    pub fn intern(&mut self, value: &str) -> u32 {
+    /// Makes `find` quick on one that came from a file or another worker.
+    pub fn index(&mut self) {
         for id in self.table.len() as u32..self.strings.len() as u32 {
             let short = short_hash(self.strings.get(id));
             self.table.insert_unique(widen(short), (id, short), |&(_, short)| widen(short));
         }
+    }
+
+    /// For one that comes from a file: whether it holds together, and has all of `ids`.
+    pub fn is_sound(&self, ids: &[u32]) -> bool {
+        self.strings.is_sound()
+            && !self.strings.is_empty()
+            && self.get(0).is_empty()
+            && ids.iter().all(|&id| (id as usize) < self.count())
+    }
+
+    pub fn intern(&mut self, value: &str) -> u32 {
+        self.index();
         let short = short_hash(value);
         let matches = |&(id, other): &(u32, u32)| other == short && self.strings.get(id) == value;
         match self.table.entry(widen(short), matches, |&(_, short)| widen(short)) {

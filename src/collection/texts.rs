@@ -61,6 +61,20 @@ impl Texts {
         self.whole_tags.as_ref().map_or(&[], |tags| tags.get(text_id))
     }
 
+    pub(super) fn is_sound(&self, photos: usize, vocabulary: &Vocabulary) -> bool {
+        let is_sound = |words: &Lists| {
+            words.is_sound() && words.len() == self.distinct.count() && vocabulary.words.is_sound(words.items())
+        };
+        self.of_photo.len() == photos
+            && self.distinct.is_sound(&self.of_photo)
+            && is_sound(&self.words)
+            && self.whole_tags.iter().all(is_sound)
+    }
+
+    pub(super) fn has_whole_tags(&self) -> bool {
+        self.whole_tags.is_some()
+    }
+
     pub(super) fn push(&mut self, text: &str, vocabulary: &mut Vocabulary) {
         // Neighbouring photos mostly share their text, and comparing is quicker than hashing.
         let id = match self.of_photo.last() {

@@ -13,14 +13,14 @@ use futures::{FutureExt, channel::oneshot};
 use super::{failure_in, terminal::Terminal};
 use crate::{
     import::{self, Cause, DateOrder, Job, Library, Piece, Source},
-    pipeline::{self, Failure},
+    pipeline::{self, Failure, Imported},
 };
 
 const BOTH: &str = "it is both an input and the output; choose another name for the output";
 
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// Photos and videos, their sidecars, and SED XML, CSV or TSV of records, tags and labels
+    /// Photos and videos, their sidecars, result files, and SED XML, CSV or TSV of records, tags and labels
     #[arg(required = true, value_name = "FILE_OR_FOLDER")]
     pub paths: Vec<PathBuf>,
     /// How to read 01/02/2024 in a file that has no date that tells
@@ -29,18 +29,22 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub async fn load(&self, outputs: &[&Path], terminal: &Terminal) -> Result<Library, Failure> {
-        load(&self.paths, self.date_order, outputs, terminal).await
+    pub async fn load(&self, outputs: &[&Path], terminal: &Terminal) -> Result<Imported, Failure> {
+        import(&self.paths, self.date_order, outputs, terminal).await
     }
 }
 
+pub async fn load(paths: &[PathBuf], terminal: &Terminal) -> Result<Library, Failure> {
+    Ok(import(paths, None, &[], terminal).await?.library)
+}
+
 /// `outputs` are never read, so that a result written into an input folder does not join the next run.
-pub async fn load(
+async fn import(
     paths: &[PathBuf],
     date_order: Option<DateOrder>,
     outputs: &[&Path],
     terminal: &Terminal,
-) -> Result<Library, Failure> {
+) -> Result<Imported, Failure> {
     check_outputs(paths, outputs)?;
     let mut files = Vec::new();
     for path in paths {
@@ -53,9 +57,9 @@ pub async fn load(
     if files.is_empty() {
         return Err(failure_in(&paths[0], Cause::NothingKnown));
     }
-    let library = pipeline::import(&Library::default(), &files, date_order, terminal).await?;
-    library.reports.iter().for_each(|report| terminal.report_on(report));
-    Ok(library)
+    let imported = pipeline::import(&Library::default(), &files, date_order, terminal).await?;
+    imported.library.reports.iter().for_each(|report| terminal.report_on(report));
+    Ok(imported)
 }
 
 pub fn is_same_file(one: &Path, other: &Path) -> bool {

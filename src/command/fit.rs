@@ -105,7 +105,7 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
             let towns = BuiltIn.towns().await?;
             let mut loaded = Vec::new();
             for path in collections {
-                let photos = disk::load(&[path], None, &[], terminal).await?.photos;
+                let photos = disk::load(&[path], terminal).await?.photos;
                 loaded.push((Terms::of(&photos), photos));
             }
             Output::to(Some(&out))?.write(&CommonWords::learn(
@@ -153,7 +153,7 @@ struct LabelledSet {
 impl LabelledSet {
     /// `thins_places` takes half the users' places away, or weights would never meet photos without one.
     async fn load(paths: &[PathBuf], thins_places: bool, terminal: &Terminal) -> Result<Self, Failure> {
-        let mut library = disk::load(paths, None, &[], terminal).await?;
+        let mut library = disk::load(paths, terminal).await?;
         let photos = std::rc::Rc::make_mut(&mut library.photos);
         for photo in photos.all().filter(|_| thins_places) {
             if photos.source(photo).is_multiple_of(2) {

@@ -28,7 +28,7 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failure> {
-    let library = disk::load(std::slice::from_ref(&arguments.pictures), None, &[], terminal).await?;
+    let library = disk::load(std::slice::from_ref(&arguments.pictures), terminal).await?;
     let pictures: Vec<_> = library.photos.all().filter_map(|photo| library.pictures.decodable(photo)).collect();
     let pixels: Vec<Pixels> =
         pictures.par_iter().filter_map(|picture| Pixels::decode(&eyes::read(picture).ok()?).ok()).collect();

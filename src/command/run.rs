@@ -2,43 +2,47 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
+
 use super::{
     albums::{self, Placing},
     disk::{self, Inputs},
     eyes::{DiskEyes, EncoderFolder},
     failure_in,
+    options::Options,
     output::Output,
+    png,
     terminal::Terminal,
 };
 use crate::{
     classify::{Kind, Model},
-    cluster::{self, Grain, KNOBS, Method, Settings, Thresholds},
-    collection::{Hours, Kilometres},
+    cluster,
     import::counted,
     pipeline::{Analysis, Edits, Exclusion, Failure, ModelChoice},
     score::Setting,
+    share::{Format, Subject},
     shelf::BuiltIn,
+    view::{Catalog, Query},
 };
-
-const PAPER: &str = "Thresholds of the paper's methods";
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
-    /// Write the table here instead of to standard output
+    /// Write here instead of to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// How photos are grouped into events
-    #[arg(long, value_enum, default_value_t)]
-    method: Method,
-    #[arg(long, help = KNOBS[0].help, value_name = "N", default_value_t = 0.0)]
-    grain: f64,
+    /// What to write. A file named .eventshed is a result file unless this says otherwise [default: photos]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Also write another format, such as report=events.html
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = format_and_file)]
+    export: Vec<(Format, PathBuf)>,
     /// `default`; the paper's `text`, `text-ontology`, `visual`, `visual-two-step` or `composite`; or a file made by
     /// `eventshed train`
-    #[arg(long, value_name = "NAME_OR_FILE", default_value = "default")]
-    model: PathBuf,
+    #[arg(long, value_name = "NAME_OR_FILE")]
+    model: Option<PathBuf>,
     #[command(flatten)]
     encoder: EncoderFolder,
     /// Keep this user's photos out of all events; they still get a row
@@ -53,59 +57,79 @@ pub struct Arguments {
     /// How the files get there
     #[arg(long, value_enum, value_name = "WAY", default_value_t, requires = "albums")]
     albums_by: Placing,
-    #[arg(long, help = KNOBS[1].help, value_name = "HOURS", help_heading = PAPER, default_value_t = Thresholds::default().time_gap.0)]
-    time_gap: f64,
-    #[arg(long, help = KNOBS[2].help, value_name = "KM", help_heading = PAPER, default_value_t = Thresholds::default().distance.0)]
-    distance: f64,
-    #[arg(long, help = KNOBS[3].help, value_name = "J", help_heading = PAPER, default_value_t = Thresholds::default().similarity)]
-    similarity: f64,
-    #[arg(long, help = KNOBS[4].help, value_name = "N", help_heading = PAPER, default_value_t = Thresholds::default().top_tags)]
-    top_tags: usize,
-    #[arg(long, help = KNOBS[5].help, value_name = "J", help_heading = PAPER, default_value_t = Thresholds::default().tag_similarity)]
-    tag_similarity: f64,
+    #[command(flatten)]
+    options: Options,
+}
+
+fn format_and_file(text: &str) -> Result<(Format, PathBuf), String> {
+    let (format, file) = text.split_once('=').ok_or("expected a format, then = and a file")?;
+    Ok((Format::from_str(format, true).map_err(|_| "the formats are those of --format")?, file.into()))
 }
 
 impl Arguments {
-    fn settings(&self) -> Settings {
-        let Self { method, similarity, top_tags, tag_similarity, .. } = *self;
-        let (time_gap, distance) = (Hours(self.time_gap), Kilometres(self.distance));
-        Settings {
-            method,
-            grain: Grain(self.grain),
-            thresholds: Thresholds { time_gap, distance, similarity, top_tags, tag_similarity },
+    /// None is standard output.
+    fn exports(&self) -> Vec<(Format, Option<&Path>)> {
+        let is_a_result =
+            self.out.as_ref().is_some_and(|out| out.extension().is_some_and(|ending| ending == "eventshed"));
+        let format = self.format.unwrap_or(if is_a_result { Format::Result } else { Format::Photos });
+        [(format, self.out.as_deref())]
+            .into_iter()
+            .chain(self.export.iter().map(|(format, file)| (*format, Some(file.as_path()))))
+            .collect()
+    }
+
+    async fn analyse(&self, terminal: &Terminal) -> Result<Analysis, Failure> {
+        self.options.over(None).check()?;
+        let outputs: Vec<&Path> =
+            self.exports().into_iter().filter_map(|(_, file)| file).chain(self.albums.as_deref()).collect();
+        disk::check_outputs(self.model.as_slice(), &outputs)?;
+        let model = self.model.as_deref().map_or(Ok(ModelChoice::Saved), choose_model)?;
+        let imported = self.inputs.load(&outputs, terminal).await?;
+        if let Some(folder) = self.albums.as_deref().filter(|_| !imported.library.pictures.has_any_at_hand()) {
+            return Err(failure_in(folder, "albums need the photos' files, and none are among the inputs"));
         }
+        let users = self.exclude_user.iter().cloned().map(Exclusion::User);
+        let edits = Edits {
+            exclusions: users.chain(self.exclude_word.iter().cloned().map(Exclusion::Word)).collect(),
+            ..Edits::default()
+        };
+        edits.exclusions.iter().try_for_each(|exclusion| exclusion.check(&imported.library.photos))?;
+        let settings = self.options.over(imported.settings());
+        let analysis =
+            imported.analysed(settings, edits, terminal).await?.with_types(&model, &BuiltIn, terminal).await?;
+        analysis.with_pixels(usize::MAX, &BuiltIn, &DiskEyes::new(&self.encoder, terminal), terminal).await
     }
 }
 
-pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failure> {
-    let settings = arguments.settings();
-    settings.check()?;
-    disk::check_outputs(std::slice::from_ref(&arguments.model), arguments.out.as_deref().as_slice())?;
-    let model = choose_model(&arguments.model)?;
-    let outputs: Vec<&Path> = arguments.out.iter().chain(&arguments.albums).map(PathBuf::as_path).collect();
-    let library = arguments.inputs.load(&outputs, terminal).await?;
-    if let Some(folder) = arguments.albums.as_deref().filter(|_| library.pictures.is_empty()) {
-        return Err(failure_in(folder, "albums need the photos' files, and none are among the inputs"));
+async fn export(format: Format, file: Option<&Path>, catalog: &Catalog, terminal: &Terminal) -> Result<(), Failure> {
+    let query = if format.is_for_reading() { Query::default() } else { Query::everything() };
+    let subject = Subject { catalog, query: &query, drawing: Default::default(), view: None };
+    if file.is_none() {
+        terminal.clear();
     }
-    let users = arguments.exclude_user.iter().cloned().map(Exclusion::User);
-    let edits = Edits {
-        exclusions: users.chain(arguments.exclude_word.iter().cloned().map(Exclusion::Word)).collect(),
-        ..Edits::default()
+    // The file is opened for the first bytes, so that a format that refuses leaves an earlier one as it was.
+    let mut output = None;
+    let write = |bytes: &[u8]| {
+        let png = format.is_png().then(|| png::from_svg(bytes)).transpose()?;
+        match &mut output {
+            Some(output) => output,
+            None => output.insert(Output::to(file)?),
+        }
+        .write(png.as_deref().unwrap_or(bytes))
     };
-    edits.exclusions.iter().try_for_each(|exclusion| exclusion.check(&library.photos))?;
-    let analysis =
-        Analysis::edited_anew(library, settings, edits, terminal).await?.with_types(&model, &BuiltIn, terminal).await?;
-    let analysis =
-        analysis.with_pixels(usize::MAX, &BuiltIn, &DiskEyes::new(&arguments.encoder, terminal), terminal).await?;
+    format.write(&subject, write, terminal).await
+}
+
+pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failure> {
+    let catalog = Catalog::new(arguments.analyse(terminal).await?, Default::default());
+    let analysis = &catalog.analysis;
     analysis.remark_on_types().iter().for_each(|remark| terminal.note(remark));
     for (picture, cause) in analysis.undecodable_pictures() {
         terminal.note(&format!("{}: kept without its pixels: {cause}", picture.path.escape_debug()));
     }
-    if arguments.out.is_none() {
-        terminal.clear();
+    for (format, file) in arguments.exports() {
+        export(format, file, &catalog, terminal).await?;
     }
-    let mut output = Output::to(arguments.out.as_deref())?;
-    analysis.write_result(|chunk| output.write(chunk), terminal).await?;
     terminal.note(&format!(
         "{} in {}",
         counted(analysis.photos().len(), "photo"),

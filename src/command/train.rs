@@ -114,7 +114,7 @@ async fn load(arguments: &Arguments, terminal: &Terminal) -> Result<Library, Fai
         .map(PathBuf::as_path)
         .collect();
     disk::check_outputs(&arguments.non_events, &outputs)?;
-    let mut library = arguments.inputs.load(&outputs, terminal).await?;
+    let mut library = arguments.inputs.load(&outputs, terminal).await?.library;
     for path in &arguments.non_events {
         let mut file =
             import::read_file::<Failure>(&DiskFile::open(path)?, arguments.inputs.date_order, terminal).await?;

@@ -11,7 +11,7 @@ use crate::collection::{Collection, Lists, Tally};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Corrected {
     /// In order. Some may be of photos that are excluded just now.
-    keys: Vec<u64>,
+    pub keys: Vec<u64>,
     pub name: Option<String>,
     pub event_type: Option<String>,
 }
@@ -23,10 +23,26 @@ pub struct Corrections(Vec<Arc<Corrected>>);
 /// A cluster, once corrections are applied.
 pub(super) enum Regrouped {
     Untouched(u32),
-    Corrected(Vec<u32>, Arc<Corrected>),
+    /// A corrected event, or what such events leave of a cluster.
+    Changed(Vec<u32>, Option<Arc<Corrected>>),
+}
+
+impl FromIterator<Corrected> for Corrections {
+    fn from_iter<I: IntoIterator<Item = Corrected>>(events: I) -> Self {
+        let tidied = |mut event: Corrected| {
+            event.keys.sort_unstable();
+            event.keys.dedup();
+            (!event.keys.is_empty()).then(|| Arc::new(event))
+        };
+        Self(events.into_iter().filter_map(tidied).collect())
+    }
 }
 
 impl Corrections {
+    pub fn iter(&self) -> impl Iterator<Item = &Corrected> {
+        self.0.iter().map(Arc::as_ref)
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }
@@ -35,8 +51,8 @@ impl Corrections {
         self.0.is_empty()
     }
 
-    /// A corrected event keeps its photos. Any other photo of their clusters, such as one added since, goes with most
-    /// of its cluster.
+    /// A corrected event keeps its photos. Any other photo of their clusters, such as one added since, joins it only
+    /// if at least half of the cluster was corrected.
     pub(super) fn regroup(&self, photos: &Collection, clusters: &Lists) -> Vec<Regrouped> {
         if self.is_empty() {
             return (0..clusters.len() as u32).map(Regrouped::Untouched).collect();
@@ -47,16 +63,28 @@ impl Corrections {
         let (mut regrouped, mut members) = (Vec::new(), vec![Vec::new(); self.len()]);
         for (cluster, own) in (0..).zip(clusters.iter()) {
             own.iter().filter_map(|&photo| corrected(photo)).for_each(|event| tally.add(event, 1));
-            match tally.drain().into_iter().max_by_key(|&(_, count)| count) {
-                None => regrouped.push(Regrouped::Untouched(cluster)),
-                Some((most, _)) => {
-                    own.iter().for_each(|&photo| members[corrected(photo).unwrap_or(most) as usize].push(photo))
-                }
+            let Some((most, _)) = tally.drain().into_iter().max_by_key(|&(_, count)| count) else {
+                regrouped.push(Regrouped::Untouched(cluster));
+                continue;
+            };
+            let rest: Vec<u32> = own.iter().copied().filter(|&photo| corrected(photo).is_none()).collect();
+            let taker = (2 * rest.len() <= own.len()).then_some(most);
+            for &photo in own {
+                corrected(photo).or(taker).into_iter().for_each(|event| members[event as usize].push(photo));
             }
+            regrouped.extend(taker.is_none().then_some(Regrouped::Changed(rest, None)));
         }
         let corrected = members.into_iter().zip(&self.0).filter(|(members, _)| !members.is_empty());
-        regrouped.extend(corrected.map(|(members, event)| Regrouped::Corrected(members, event.clone())));
+        regrouped.extend(corrected.map(|(members, event)| Regrouped::Changed(members, Some(event.clone()))));
         regrouped
+    }
+
+    pub fn rekeyed(&self, new_keys: &HashMap<u64, u64>) -> Self {
+        let rekeyed = |event: &Corrected| Corrected {
+            keys: event.keys.iter().map(|key| *new_keys.get(key).unwrap_or(key)).collect(),
+            ..event.clone()
+        };
+        self.iter().map(rekeyed).collect()
     }
 
     /// These, with others that were made elsewhere. Where both hold a photo, these count.
@@ -94,12 +122,7 @@ impl Corrector<'_> {
         let old: Vec<_> =
             events.iter().filter_map(|&event| self.events.list[event as usize].corrected.as_ref()).collect();
         let kept = self.corrections.0.iter().filter(|event| !old.iter().any(|old| Arc::ptr_eq(old, event))).cloned();
-        let tidied = |mut event: Corrected| {
-            event.keys.sort_unstable();
-            event.keys.dedup();
-            (!event.keys.is_empty()).then(|| Arc::new(event))
-        };
-        Corrections(kept.chain(new.into_iter().filter_map(tidied)).collect())
+        Corrections(kept.chain(Corrections::from_iter(new).0).collect())
     }
 
     pub fn changed(&self, event: u32, change: impl FnOnce(&mut Corrected)) -> Corrections {

@@ -20,10 +20,9 @@ pub struct Explainer<'a> {
 
 impl Explainer<'_> {
     /// Each join within an event, as what joined and why. The largest first.
-    pub fn joins(&self, event: u32) -> impl ExactSizeIterator<Item = (String, String)> {
+    pub fn joins<'j>(&'j self, all: &'j [Join], event: u32) -> impl ExactSizeIterator<Item = (String, String)> {
         let events = self.namer.events;
-        let mut joins: Vec<&Join> =
-            events.clustering.joins.iter().filter(|join| events.of_photo[join.photo as usize] == event).collect();
+        let mut joins: Vec<&Join> = all.iter().filter(|join| events.of_photo[join.photo as usize] == event).collect();
         joins.sort_by_key(|join| std::cmp::Reverse(join.photos));
         joins.into_iter().map(|join| (self.part(join), self.reason(&join.reason)))
     }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use corrections::{Corrected, Corrections, Corrector};
 pub use explain::Explainer;
-pub use name::Namer;
+pub use name::{Namer, plain_name};
 pub use types::{Typer, Types};
 
 use self::corrections::Regrouped;
@@ -75,13 +75,13 @@ impl Events {
             (corrections.regroup(photos, &clustering.members), &clustering.doubts, Seen::default());
         let members_of = |group: usize| match &groups[group] {
             Regrouped::Untouched(cluster) => clustering.members.get(*cluster),
-            Regrouped::Corrected(members, _) => members.as_slice(),
+            Regrouped::Changed(members, _) => members.as_slice(),
         };
         let describe = |group: usize| {
             let members = members_of(group);
             let (profile, corrected) = match &groups[group] {
                 Regrouped::Untouched(cluster) => (clustering.profiles[*cluster as usize].clone(), None),
-                Regrouped::Corrected(_, corrected) => (clues.profile(members, &mut seen), Some(corrected.clone())),
+                Regrouped::Changed(_, corrected) => (clues.profile(members, doubts, &mut seen), corrected.clone()),
             };
             seen.clear();
             let users = members.iter().map(|&photo| photos.users[photo as usize]);

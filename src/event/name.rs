@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Events, phrases};
 use crate::{
     cluster::clues::{Clues, stem},
-    collection::{Collection, TAG_BREAK, Texts, Towns, is_gear, words},
+    collection::{Collection, Span, TAG_BREAK, Texts, Towns, is_gear, words},
 };
 
 const PLAIN_FOLDERS: [&str; 12] = [
@@ -56,14 +56,10 @@ impl<'a> Namer<'a> {
 
     pub fn name_in(&self, event: u32, town: Option<&str>) -> String {
         let given = self.events.list[event as usize].corrected.as_ref().and_then(|corrected| corrected.name.clone());
-        given.or_else(|| self.name_from_text(event, town)).or_else(|| self.album(event)).unwrap_or_else(|| {
-            match (town, self.events.list[event as usize].span) {
-                (Some(town), Some(span)) => format!("{town}, {span}"),
-                (Some(town), None) => town.to_owned(),
-                (None, Some(span)) => span.to_string(),
-                (None, None) => "Undated photos".to_owned(),
-            }
-        })
+        given
+            .or_else(|| self.name_from_text(event, town))
+            .or_else(|| self.album(event))
+            .unwrap_or_else(|| plain_name(town, self.events.list[event as usize].span))
     }
 
     /// That of its most notable edition, without the year.
@@ -198,6 +194,16 @@ impl<'a> Namer<'a> {
             !phrases::of_title(folder).is_empty() && !PLAIN_FOLDERS.contains(&words::run_together(folder).as_str())
         };
         albums.flat_map(|path| path.rsplit(['/', '\\']).take(2)).find(is_telling).map(str::to_owned)
+    }
+}
+
+/// For an event of which nothing is written.
+pub fn plain_name(town: Option<&str>, span: Option<Span>) -> String {
+    match (town, span) {
+        (Some(town), Some(span)) => format!("{town}, {span}"),
+        (Some(town), None) => town.to_owned(),
+        (None, Some(span)) => span.to_string(),
+        (None, None) => "Undated photos".to_owned(),
     }
 }
 

@@ -31,7 +31,9 @@ pub fn albums<'a>(namer: Namer, pictures: &'a Pictures, events: impl Iterator<It
         for &photo in namer.events.members.get(event) {
             // Copies are placed once; a raw file or an edit is placed too.
             let mut contents = HashSet::new();
-            for picture in pictures.all_of(photo).iter().filter(|picture| contents.insert(picture.content)) {
+            for picture in
+                pictures.all_of(photo).iter().filter(|picture| picture.is_at_hand() && contents.insert(picture.content))
+            {
                 let own = paths::file_name(&picture.path);
                 let name = unused(&mut names, |number| {
                     numbered(&(safe(paths::stem(own)) + &own[paths::stem(own).len()..]), number)

@@ -1,6 +1,6 @@
 //! Bar charts as SVG.
 
-use plotters::{prelude::*, style::text_anchor::HPos};
+use plotters::{coord::Shift, prelude::*, style::text_anchor::HPos};
 
 use super::chart::{Inks, rgb};
 use crate::{
@@ -11,24 +11,39 @@ use crate::{
 /// Stacked. With `has_heading` the title and the legend are drawn too, for a figure that stands alone.
 pub fn bar_chart(bars: &Bars, size: (u32, u32), has_heading: bool, theme: Theme) -> String {
     let mut svg = String::new();
-    draw(&mut svg, bars, size, has_heading, theme).expect("drawing into a string cannot fail");
+    draw(&SVGBackend::with_string(&mut svg, size).into_drawing_area(), bars, has_heading, theme)
+        .expect("drawing into a string cannot fail");
+    svg
+}
+
+/// One above the other, each with its heading.
+pub fn bar_figure(charts: &[Bars]) -> String {
+    const SIZE: (u32, u32) = (900, 280);
+    let mut svg = String::new();
+    let whole = SVGBackend::with_string(&mut svg, (SIZE.0, SIZE.1 * charts.len() as u32)).into_drawing_area();
+    let drawn = whole
+        .split_evenly((charts.len(), 1))
+        .iter()
+        .zip(charts)
+        .try_for_each(|(area, bars)| draw(area, bars, true, Theme::Light));
+    drawn.expect("drawing into a string cannot fail");
+    drop(whole);
     svg
 }
 
 fn draw(
-    svg: &mut String,
+    area: &DrawingArea<SVGBackend, Shift>,
     bars: &Bars,
-    size: (u32, u32),
     has_heading: bool,
     theme: Theme,
 ) -> Result<(), Box<dyn std::error::Error>> {
-    let (inks, area) = (Inks::of(theme), SVGBackend::with_string(svg, size).into_drawing_area());
-    let top = if has_heading { inks.heading(&area, &bars.title, &bars.legend(), theme)? } else { 10 };
+    let (inks, size, (_, origin)) = (Inks::of(theme), area.dim_in_pixel(), area.get_base_pixel());
+    let top = if has_heading { inks.heading(area, &bars.title, &bars.legend(), theme)? } else { 10 };
     let totals = (0..bars.labels.len()).map(|bar| bars.stacks.iter().map(|stack| stack.counts[bar]).sum::<u32>());
     let highest = totals.max().unwrap_or(0).max(1);
     let step = round_numbers().find(|step| highest <= 4 * step).unwrap_or(highest);
     let (count, ceiling) = (bars.labels.len().max(1) as f64, highest.next_multiple_of(step));
-    let mut chart = ChartBuilder::on(&area)
+    let mut chart = ChartBuilder::on(area)
         .margin(12)
         .margin_top(top)
         .margin_left(56)
@@ -39,7 +54,7 @@ fn draw(
         area.draw_text(
             &grouped_digits(level as usize),
             &inks.text(HPos::Right),
-            (48, chart.backend_coord(&(0.0, level)).1),
+            (48, chart.backend_coord(&(0.0, level)).1 - origin),
         )?;
     }
     let widest = bars.labels.iter().map(|label| label.chars().count()).max().unwrap_or(0) as f64;
@@ -59,5 +74,5 @@ fn draw(
             )?;
         }
     }
-    Ok(area.present()?)
+    Ok(())
 }

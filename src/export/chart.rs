@@ -47,7 +47,7 @@ impl Inks {
                 (x, y) = (12, y + 18);
             }
             area.draw(&Circle::new((x + 4, y), 4, rgb(theme.colour(*ink)).filled()))?;
-            area.draw_text(name, &self.text(HPos::Left), (x + 13, y))?;
+            area.draw_text(&printable(name), &self.text(HPos::Left), (x + 13, y))?;
             x += width;
         }
         Ok(y as u32 + 20)
@@ -97,4 +97,9 @@ fn draw_score_curve(
         spaced().skip(marked).take(1).map(|point| Circle::new(point, 6, rgb(theme.colour(Ink::AMBER)).filled())),
     )?;
     Ok(area.present()?)
+}
+
+/// XML cannot hold control characters.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() || ['\u{fffe}', '\u{ffff}'].contains(&letter), " ")
 }

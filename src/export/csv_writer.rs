@@ -2,17 +2,27 @@
 
 use std::{fmt::Display, io::Write};
 
-use crate::import::needs_formula_guard;
+use crate::import::{needs_formula_guard, needs_number_guard};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Audience {
+    #[default]
+    Programs,
+    /// They need a mark to know UTF-8, and would round a long id or drop its zeros.
+    Spreadsheets,
+}
 
 #[derive(Default)]
 pub struct CsvWriter {
+    audience: Audience,
     bytes: Vec<u8>,
     rules: csv_core::Writer,
 }
 
 impl CsvWriter {
-    pub fn with_header<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut writer = Self::default();
+    pub fn with_header<'a>(audience: Audience, names: impl IntoIterator<Item = &'a str>) -> Self {
+        let mark = if audience == Audience::Spreadsheets { "\u{feff}" } else { "" };
+        let mut writer = Self { audience, bytes: mark.into(), ..Self::default() };
         names.into_iter().for_each(|name| _ = writer.text(name));
         writer.end_row();
         writer
@@ -21,9 +31,19 @@ impl CsvWriter {
     /// Text that a spreadsheet would run gets an apostrophe before it, which the importer takes off again.
     pub fn text(&mut self, text: &str) -> &mut Self {
         let is_number = || text[1..].bytes().all(|byte| byte.is_ascii_digit()) && text.starts_with('-');
-        let guard: &[u8] = if needs_formula_guard(text) && !is_number() { b"'" } else { b"" };
-        // Where the list separator is a semicolon or a tab, one of those would start a new, unguarded cell.
+        let guard: &[u8] = if (needs_formula_guard(text) && !is_number())
+            || (self.audience == Audience::Spreadsheets && needs_number_guard(text))
+        {
+            b"'"
+        } else {
+            b""
+        };
         if self.rules.should_quote(text.as_bytes()) || text.contains([';', '\t']) {
+            // Where the list separator is not a comma, the quotes do not count, and these start new cells.
+            let guarded =
+                |part: &str| format!("{}{part}", if part.starts_with(['=', '+', '-', '@']) { "'" } else { "" });
+            let mut parts = text.split_inclusive([';', '\t', '\n', '\r']);
+            let text: String = parts.next().map(str::to_owned).into_iter().chain(parts.map(guarded)).collect();
             self.bytes.push(b'"');
             self.bytes.extend(guard);
             let start = self.bytes.len();
@@ -93,6 +113,6 @@ mod tests {
             .text("a;=b")
             .value(Some(-4.5))
             .end_row();
-        assert_eq!(writer.take(), b"'=1+1,\"'@a, \"\"b\"\"\",''=x,it's,-12,\"a;=b\",-4.5\n");
+        assert_eq!(writer.take(), b"'=1+1,\"'@a, \"\"b\"\"\",''=x,it's,-12,\"a;'=b\",-4.5\n");
     }
 }

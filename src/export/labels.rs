@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::CsvWriter;
+use super::{Audience, CsvWriter};
 use crate::{event::Namer, import::Pictures};
 
 /// A type is written only where the user chose it. The numbers are those of the result table.
@@ -10,7 +10,7 @@ pub fn corrected_labels(namer: Namer, pictures: &Pictures) -> Vec<u8> {
     let Namer { photos, events, .. } = namer;
     let mut uses = HashMap::<&str, usize>::new();
     photos.ids.iter().for_each(|id| *uses.entry(id).or_default() += 1);
-    let mut writer = CsvWriter::with_header(["id", "event", "event_type", "event_name"]);
+    let mut writer = CsvWriter::with_header(Audience::Programs, ["id", "event", "event_type", "event_name"]);
     for (number, corrected) in
         (0..).zip(&events.list).filter_map(|(number, event)| Some((number, event.corrected.as_ref()?)))
     {

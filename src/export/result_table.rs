@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::CsvWriter;
+use super::{Audience, CsvWriter};
 use crate::{
     collection::{Lists, Time},
     event::{Namer, Typer},
@@ -20,6 +20,7 @@ const ROWS_A_CHUNK: usize = 4096;
 pub async fn write_result<Error: From<Cancelled>>(
     namer: Namer<'_>,
     types: Typer<'_>,
+    audience: Audience,
     whole: &Library,
     included: Option<&[u32]>,
     mut write: impl FnMut(&[u8]) -> Result<(), Error>,
@@ -47,7 +48,7 @@ pub async fn write_result<Error: From<Cancelled>>(
             (first..count.min(first + ROWS_A_CHUNK as u32)).into_par_iter().map_init(CsvWriter::default, cells_of);
         batch.collect::<Vec<_>>().into_iter().flatten().for_each(|written| cells.push(written));
     }
-    let mut writer = CsvWriter::with_header(HEADER.split(','));
+    let mut writer = CsvWriter::with_header(audience, HEADER.split(','));
     for first in photos.all().step_by(ROWS_A_CHUNK) {
         progress.part(0.8, 0.2).report(Stage::Writing, first as f32 / photos.len() as f32).await?;
         for photo in photos.all().skip(first as usize).take(ROWS_A_CHUNK) {

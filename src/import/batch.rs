@@ -23,12 +23,12 @@ const BYTES_A_SMALL_FILE: u64 = 32 << 10;
 const TABLE_ENDINGS: &str = "xml csv tsv";
 
 pub async fn read_all<Error: From<ImportError> + From<Cancelled>, File: Source>(
-    sources: &[File],
+    sources: &[&File],
     date_order: Option<DateOrder>,
     progress: &impl Progress,
 ) -> Result<Vec<Contents>, Error> {
     let (pictures, others): (Vec<&File>, Vec<&File>) =
-        sources.iter().partition(|file| media::is_media_name(file.name()));
+        sources.iter().copied().partition(|file| media::is_media_name(file.name()));
     let (maybe_sidecars, mut tables): (Vec<&File>, Vec<&File>) =
         others.into_iter().partition(|file| sidecar::may_be_sidecar(*file));
     let is_tried = |file: &File| !file.is_from_a_folder() || paths::has_ending(file.name(), TABLE_ENDINGS);
@@ -66,7 +66,7 @@ pub async fn read_all<Error: From<ImportError> + From<Cancelled>, File: Source>(
     if files.iter().all(|file| file.report.rows == 0) {
         let unreadable = pictures.first().map(|file| (Cause::NotMedia, file));
         let (cause, file) =
-            unreadable.map_or((Cause::NothingKnown, sources.first()), |(cause, file)| (cause, Some(*file)));
+            unreadable.map_or((Cause::NothingKnown, sources.first().copied()), |(cause, file)| (cause, Some(*file)));
         return Err(cause.in_file(file.map_or("The folder", Source::name), None).into());
     }
     files.push(left_out);

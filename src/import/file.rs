@@ -29,6 +29,7 @@ pub struct Contents {
     pub pictures: Vec<Picture>,
     /// It lay in a folder of photos, and may have nothing to do with them.
     pub may_be_a_stray: bool,
+    pub joined: Option<super::saved::JoinedLabels>,
 }
 
 impl Contents {
@@ -50,6 +51,7 @@ impl Contents {
             row_lines: Vec::new(),
             pictures: Vec::new(),
             may_be_a_stray: false,
+            joined: None,
         }
     }
 
@@ -196,5 +198,5 @@ fn finish(name: &str, layout: &Layout, whole: Piece) -> Result<Contents, ImportE
         lacks_times: layout.kind() == FileKind::Records && !layout.has(Column::Taken) && !layout.has(Column::Uploaded),
         notes,
     };
-    Ok(Contents { report, photos, labels, row_lines, pictures: Vec::new(), may_be_a_stray: false })
+    Ok(Contents { report, photos, labels, row_lines, pictures: Vec::new(), may_be_a_stray: false, joined: None })
 }

@@ -5,8 +5,8 @@ use hashbrown::{HashMap, HashSet, hash_map::Entry};
 use super::Pictures;
 use crate::collection::{Collection, Interner, Lists, OWNER, Photo, TAG_BREAK};
 
-/// Merges records with the same key into the first of them, and gives the rows that went.
-pub fn merge_repeats(photos: &mut Collection) -> Vec<u32> {
+/// Merges records with the same key into the first of them, and gives the rows that went, with their ids.
+pub fn merge_repeats(photos: &mut Collection) -> Vec<(u32, String)> {
     let mut sorted_keys = photos.keys.clone();
     sorted_keys.sort_unstable();
     if sorted_keys.windows(2).all(|pair| pair[0] != pair[1]) {
@@ -25,8 +25,9 @@ pub fn merge_repeats(photos: &mut Collection) -> Vec<u32> {
             Details::of(photos.photo(first), rows.iter().map(|&row| photos.photo(row))).write(photos, first);
         }
     }
+    let gone = repeats.into_iter().map(|(_, repeat)| (repeat, photos.ids.get(repeat).to_owned())).collect();
     photos.keep(&kept);
-    repeats.into_iter().map(|(_, repeat)| repeat).collect()
+    gone
 }
 
 pub fn shares_an_id(photos: &Collection, pictures: &Pictures, side: &Collection) -> bool {

@@ -86,6 +86,13 @@ impl Labels {
         self.ids.of_row.is_empty()
     }
 
+    /// For labels that come from a file of our own.
+    pub fn is_sound(&self) -> bool {
+        let columns = [&self.ids, &self.events, &self.event_types, &self.photo_types, &self.origins, &self.folds];
+        !self.is_empty()
+            && columns.iter().all(|column| column.of_row.len() == self.len() && column.names.is_sound(&column.of_row))
+    }
+
     pub fn can_be_scored(&self) -> bool {
         !self.events.is_blank() || !self.types().is_blank()
     }

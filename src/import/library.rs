@@ -23,6 +23,8 @@ pub struct LabelFile {
     /// Labels within a file of records are for those very photos, whatever others have their ids.
     own_photos: Option<Rc<HashMap<u64, u32>>>,
     may_be_a_stray: bool,
+    /// From a result file, so its role is what the user left it as.
+    is_restored: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,13 +63,22 @@ impl Library {
                 next.label_files.push(LabelFile {
                     name: file.report.name.clone(),
                     labels: Rc::new(std::mem::take(&mut file.labels)),
-                    role: None,
+                    role: file
+                        .joined
+                        .as_ref()
+                        .and_then(|joined| joined.role)
+                        .filter(|&role| role != Role::Truth || next.truth().is_none()),
                     row_of_photo: Vec::new(),
                     report,
                     row_lines: file.row_lines.as_slice().into(),
                     may_be_a_stray: file.may_be_a_stray,
-                    own_photos: (file.report.kind == FileKind::Records)
-                        .then(|| Rc::new(file.photos.keys.iter().copied().zip(file.photos.all()).rev().collect())),
+                    is_restored: file.joined.is_some(),
+                    own_photos: file
+                        .joined
+                        .as_ref()
+                        .map(|joined| joined.row_of_key.clone())
+                        .or((file.report.kind == FileKind::Records)
+                            .then(|| Rc::new(file.photos.keys.iter().copied().zip(file.photos.all()).rev().collect()))),
                 });
             }
             match file.report.kind {
@@ -93,6 +104,21 @@ impl Library {
             .iter_mut()
             .for_each(|file| file.row_of_photo = kept.iter().map(|&photo| file.row_of_photo[photo as usize]).collect());
         part
+    }
+
+    /// A picture's photo takes the key of a record that arrives later. This gives each such old key's new one.
+    pub fn new_keys(&self, before: &Self) -> HashMap<u64, u64> {
+        fn keyed(library: &Library) -> impl Iterator<Item = (&Picture, u64)> {
+            let photos = library.photos.all().zip(&library.photos.keys);
+            photos.flat_map(|(photo, &key)| library.pictures.all_of(photo).iter().map(move |file| (file, key)))
+        }
+        let key_of_file: HashMap<&Picture, u64> = keyed(self).collect();
+        let moves = keyed(before).filter_map(|(file, old)| Some((old, *key_of_file.get(file)?)));
+        moves.filter(|(old, new)| old != new).collect()
+    }
+
+    pub fn has_side_text(&self) -> bool {
+        !self.text_files.is_empty()
     }
 
     pub fn truth(&self) -> Option<&LabelFile> {
@@ -125,15 +151,10 @@ impl Library {
             }
             check_limits(&photos, photos.len()).map_err(|cause| cause.in_file(&file.report.name, None))?;
         }
-        let ids = photos.ids.clone();
-        for repeat in join::merge_repeats(&mut photos) {
+        for (repeat, id) in join::merge_repeats(&mut photos) {
             let (first_photo, report, row_lines) =
                 &origins[origins.partition_point(|origin| origin.0 <= repeat as usize) - 1];
-            self.reports[*report].notes.add(
-                NoteKind::Repeated,
-                row_lines[repeat as usize - first_photo],
-                ids.get(repeat),
-            );
+            self.reports[*report].notes.add(NoteKind::Repeated, row_lines[repeat as usize - first_photo], &id);
         }
         self.record_count = photos.len();
         self.join_pictures(&mut photos);
@@ -201,7 +222,7 @@ impl Library {
                 return Err(Cause::NoMatchingIds(excerpt(file.labels.ids.get(0))).in_file(&file.name, None));
             }
             let report = &mut self.reports[file.report];
-            if report.kind == FileKind::Labels {
+            if report.kind == FileKind::Labels && file.row_lines.first() != Some(&0) {
                 file.note_unused_rows(report);
             }
         }
@@ -213,8 +234,9 @@ impl Library {
 
     /// A new label file is the truth if its name says so, or if it is the only one that came with the photos.
     fn guess_truth(&mut self, first_new: usize, came_with_photos: bool) {
-        let new: Vec<usize> =
-            (first_new..self.label_files.len()).filter(|&at| self.label_files[at].labels.can_be_scored()).collect();
+        let new: Vec<usize> = (first_new..self.label_files.len())
+            .filter(|&at| self.label_files[at].labels.can_be_scored() && !self.label_files[at].is_restored)
+            .collect();
         let named = new.iter().find(|&&at| {
             let name = self.label_files[at].name.to_lowercase();
             name.contains("truth") || name.contains("gold")

@@ -28,6 +28,19 @@ pub struct Picture {
     pub is_decodable: bool,
 }
 
+impl Picture {
+    const NO_HANDLE: u32 = u32::MAX;
+
+    /// Known from a result file only.
+    pub fn remembered(path: String, [size, content]: [u64; 2], is_decodable: bool) -> Self {
+        Self { path, size, content, handle: Self::NO_HANDLE, is_decodable }
+    }
+
+    pub fn is_at_hand(&self) -> bool {
+        self.handle != Self::NO_HANDLE
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Pictures {
     /// By photo; the one to show comes first. Photos past its end have none.
@@ -52,6 +65,10 @@ impl Pictures {
         self.of_photo.items().is_empty()
     }
 
+    pub fn has_any_at_hand(&self) -> bool {
+        self.of_photo.items().iter().any(Picture::is_at_hand)
+    }
+
     pub(super) fn keeping(&self, photos: &[u32]) -> Self {
         Self { of_photo: photos.iter().map(|&photo| self.all_of(photo).iter().cloned()).collect() }
     }
@@ -68,7 +85,24 @@ impl Pictures {
         if files.is_empty() {
             return Default::default();
         }
-        let record_of_file = match_records(photos, own, files);
+        // A remembered file has its photo's key, and the same file, once it is dropped again, takes its place.
+        let has_remembered = files.iter().any(|file| !file.is_at_hand());
+        let record_of_key: HashMap<u64, u32> =
+            photos.keys.iter().copied().zip(0..).take_while(|_| has_remembered).collect();
+        let remembered = own
+            .all()
+            .zip(files)
+            .filter(|(_, file)| !file.is_at_hand())
+            .filter_map(|(file, picture)| Some((picture, *record_of_key.get(&own.keys[file as usize])?)));
+        let mut known = HashMap::<(&str, u64), u32>::new();
+        for (picture, record) in remembered {
+            known.extend(paths::tails(&picture.path).map(|tail| ((tail, picture.content), record)));
+        }
+        let known_record = |picture: &Picture| {
+            paths::tails(&picture.path).find_map(|tail| known.get(&(tail, picture.content)).copied())
+        };
+        let known: Vec<Option<u32>> = files.iter().map(known_record).collect();
+        let record_of_file = match_records(photos, own, files, &known);
         let mut unrecorded = own.clone();
         unrecorded.keep(&own.all().filter(|&file| record_of_file[file as usize].is_none()).collect::<Vec<_>>());
         join::merge_repeats(&mut unrecorded);
@@ -77,7 +111,19 @@ impl Pictures {
 
         let photo_of =
             |file: u32| record_of_file[file as usize].unwrap_or_else(|| photo_of_key[&own.keys[file as usize]]);
-        let mut files_of_photo = Lists::grouped(photos.len(), own.all().map(|file| (photo_of(file), file)));
+        let at_hand: hashbrown::HashSet<(u32, u64)> = own
+            .all()
+            .zip(files)
+            .filter(|(_, picture)| picture.is_at_hand())
+            .map(|(file, picture)| (photo_of(file), picture.content))
+            .collect();
+        let is_replaced = |file: u32| {
+            !files[file as usize].is_at_hand() && at_hand.contains(&(photo_of(file), files[file as usize].content))
+        };
+        let mut files_of_photo = Lists::grouped(
+            photos.len(),
+            own.all().filter(|&file| !is_replaced(file)).map(|file| (photo_of(file), file)),
+        );
         let repeats = files_of_photo.iter().flat_map(|files| files.iter().skip(1).copied()).collect();
         for photo in photos.all() {
             let own_files = files_of_photo.get_mut(photo);
@@ -157,8 +203,8 @@ fn located(address: &str) -> std::borrow::Cow<'_, str> {
     }
 }
 
-/// A record takes one shot: a file with its copies and its other forms.
-fn match_records(records: &Collection, own: &Collection, files: &[Picture]) -> Vec<Option<u32>> {
+/// A record takes one shot: a file with its copies and its other forms. `known` has, by file, a record found before.
+fn match_records(records: &Collection, own: &Collection, files: &[Picture], known: &[Option<u32>]) -> Vec<Option<u32>> {
     let instant = |file: u32| own.taken[file as usize].filter(|time| !time.day_only).map(|time| time.wall);
     // An undated raw file has the key of its JPEG, and so goes by that one's content.
     let (mut shots, mut content_of_key) = (HashMap::new(), HashMap::new());
@@ -169,6 +215,9 @@ fn match_records(records: &Collection, own: &Collection, files: &[Picture]) -> V
     };
     let shot_of_file: Vec<usize> = own.all().map(shot_of).collect();
     let (mut record_of_shot, mut is_taken) = (vec![None; shots.len()], vec![false; records.len()]);
+    for (&shot, &record) in shot_of_file.iter().zip(known).filter_map(|(shot, record)| Some((shot, record.as_ref()?))) {
+        (record_of_shot[shot], is_taken[record as usize]) = (Some(record), true);
+    }
     for likeness in Likeness::ALL {
         // Under each key: a file of each shot, and the records.
         let mut groups = HashMap::<String, (Vec<u32>, Vec<u32>)>::new();
@@ -216,5 +265,5 @@ fn match_records(records: &Collection, own: &Collection, files: &[Picture]) -> V
             }
         }
     }
-    shot_of_file.into_iter().map(|shot| record_of_shot[shot]).collect()
+    shot_of_file.into_iter().zip(known).map(|(shot, known)| known.or(record_of_shot[shot])).collect()
 }

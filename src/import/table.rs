@@ -15,6 +15,11 @@ pub fn needs_formula_guard(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
+/// Whether a spreadsheet would change these digits by taking them for a number.
+pub fn needs_number_guard(text: &str) -> bool {
+    (text.len() > 11 || (text.len() > 1 && text.starts_with('0'))) && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Dialect {
     pub delimiter: u8,
@@ -158,7 +163,10 @@ fn take(table: &Table, records: &Records, record: &str, rows: &mut Rows) {
         filled += 1;
         match table.columns.get(index) {
             Some(Some(column)) => {
-                row[*column] = cell.strip_prefix('\'').filter(|_| needs_formula_guard(cell)).unwrap_or(cell)
+                row[*column] = cell
+                    .strip_prefix('\'')
+                    .filter(|bare| needs_formula_guard(cell) || needs_number_guard(bare))
+                    .unwrap_or(cell)
             }
             Some(None) => {}
             None => return rows.note(NoteKind::ExtraCells, record),

@@ -86,6 +86,14 @@ impl Exclusion {
 }
 
 impl Edits {
+    /// These, with others that were made elsewhere.
+    pub fn and(mut self, others: &Self) -> Self {
+        let new: Vec<Exclusion> =
+            others.exclusions.iter().filter(|exclusion| !self.exclusions.contains(exclusion)).cloned().collect();
+        self.exclusions.extend(new);
+        Self { corrections: self.corrections.and(&others.corrections), ..self }
+    }
+
     /// The photos that no exclusion takes; None if there are no exclusions.
     pub(super) fn included(&self, photos: &Collection) -> Option<Vec<u32>> {
         let marks: Vec<Vec<bool>> = self.exclusions.iter().map(|exclusion| exclusion.marked_photos(photos)).collect();

@@ -63,6 +63,22 @@ impl Viewing {
         Some(Self { model: model.clone(), allows_stand_in, stand_in_cause: None, margins: margins.unwrap_or_default() })
     }
 
+    /// In order of the pictures' content.
+    pub(super) fn margins(&self) -> Vec<(u64, Vec<f32>)> {
+        let mut all: Vec<_> = self
+            .margins
+            .iter()
+            .filter_map(|(&content, margins)| Some((content, margins.as_ref().ok()?.to_vec())))
+            .collect();
+        all.sort_by_key(|&(content, _)| content);
+        all
+    }
+
+    pub(super) fn restored(model: &Arc<Model>, margins: Vec<(u64, Vec<f32>)>) -> Option<Self> {
+        let margins = margins.into_iter().map(|(content, margins)| (content, Ok(margins.into()))).collect();
+        Some(Self { margins, ..Self::of(model, false, None)? })
+    }
+
     pub(super) fn margins_by_photo(&self, analysis: &Analysis) -> Vec<Option<Arc<[f32]>>> {
         let margins = |photo: u32| self.margins.get(&analysis.library.pictures.decodable(photo)?.content)?.clone().ok();
         analysis.photos().all().map(margins).collect()
@@ -100,7 +116,7 @@ impl Analysis {
     }
 
     pub fn unseen_pictures(&self) -> impl Iterator<Item = &Picture> {
-        self.viewed().filter(|(_, outcome)| outcome.is_none()).map(|(picture, _)| picture)
+        self.viewed().filter(|(picture, outcome)| outcome.is_none() && picture.is_at_hand()).map(|(picture, _)| picture)
     }
 
     pub fn undecodable_pictures(&self) -> impl Iterator<Item = (&Picture, &Undecodable)> {

@@ -1,24 +1,28 @@
 //! The order of the stages, for the page and the command alike.
 
 mod edits;
+mod loading;
 mod looking;
+mod result_file;
 mod training;
 
-use std::{rc::Rc, sync::Arc};
+use std::{cell::OnceCell, rc::Rc, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
 pub use edits::{Edit, Edits, Exclusion, History};
+pub use loading::{Imported, import};
 pub use looking::{Eyes, Viewing, look_at};
+pub use result_file::Section;
 pub use training::materials;
 
 use crate::{
     classify::{Kind, Margins, Model, TextMargins, train::TrainingError},
-    cluster::{self, Clustering, Method, Settings, SettingsError, UtImage, clues::Clues},
+    cluster::{self, Clustering, Join, Method, Settings, SettingsError, UtImage, clues::Clues},
     collection::{Collection, OWNER, Towns},
     event::{Events, Explainer, Namer, Typer, Types},
-    export,
-    import::{self, DateOrder, ImportError, Library, Source},
+    export::{self, Audience},
+    import::{ImportError, Library},
     plot::Ink,
     progress::{Cancelled, Progress, Stage},
     score::{Answer, Scores, Setting},
@@ -41,6 +45,12 @@ pub enum Failure {
     Other(String),
 }
 
+impl Failure {
+    pub fn no_types() -> Self {
+        Self::Other("the photos have no types yet".into())
+    }
+}
+
 impl From<std::io::Error> for Failure {
     fn from(error: std::io::Error) -> Self {
         Self::Other(error.to_string())
@@ -51,18 +61,8 @@ impl From<std::io::Error> for Failure {
 pub enum ModelChoice {
     Shipped(Kind),
     Own(Arc<Model>),
-}
-
-/// `library` with more files. A failure in any of them adds none.
-pub async fn import(
-    library: &Library,
-    sources: &[impl Source],
-    date_order: Option<DateOrder>,
-    progress: &impl Progress,
-) -> Result<Library, Failure> {
-    let files = import::read_all::<Failure, _>(sources, date_order, progress).await?;
-    progress.report(Stage::Joining, 0.0).await?;
-    Ok(library.with(files)?)
+    /// That of a result file, if one was opened; else the default.
+    Saved,
 }
 
 /// A library and what has been worked out from it. Each step gives a new analysis, so a step that fails or is
@@ -88,17 +88,24 @@ pub struct Analysis {
     pub types: Option<Rc<Types>>,
     /// None unless the model looks at pixels.
     pub viewing: Option<Rc<Viewing>>,
+    /// That of the model that found the types, if it is a shipped one.
+    model_kind: Option<Kind>,
+    pub saved_model: Option<(Option<Kind>, Arc<Model>)>,
+    /// A result file holds no reasons, so they are worked out again when they are first asked for.
+    late_joins: Option<Rc<OnceCell<Vec<Join>>>>,
 }
 
 impl Analysis {
     pub async fn new(library: Library, settings: Settings, progress: &impl Progress) -> Result<Self, Failure> {
-        Self::edited_anew(library, settings, Edits::default(), progress).await
+        Self::edited_anew(library, settings, Edits::default(), None, progress).await
     }
 
-    pub async fn edited_anew(
+    /// `saved` is a clustering that was made of the same photos with these settings and exclusions.
+    async fn edited_anew(
         whole: Library,
         settings: Settings,
         edits: Edits,
+        saved: Option<Clustering>,
         progress: &impl Progress,
     ) -> Result<Self, Failure> {
         let included: Option<Rc<[u32]>> = edits.included(&whole.photos).map(Rc::from);
@@ -108,16 +115,48 @@ impl Analysis {
         }
         let image = Rc::new(UtImage::of(&library.photos));
         let clues = Rc::new(Clues::of(&library.photos, &image, progress).await?);
-        let (history, tuned, events, towns, types, viewing) = Default::default();
-        Self { whole, library, included, edits, history, settings, tuned, image, clues, events, towns, types, viewing }
-            .with_settings(settings, progress)
-            .await
+        let (history, tuned, events, towns, types, viewing, model_kind, saved_model, late_joins) = Default::default();
+        let start = Self {
+            whole,
+            library,
+            included,
+            edits,
+            history,
+            settings,
+            tuned,
+            image,
+            clues,
+            events,
+            towns,
+            types,
+            viewing,
+            model_kind,
+            saved_model,
+            late_joins,
+        };
+        let Some(saved) = saved.filter(|saved| saved.doubts.len() == start.photos().len()) else {
+            return start.with_settings(settings, progress).await;
+        };
+        progress.report(Stage::Describing, 0.0).await?;
+        Ok(Self {
+            late_joins: Some(Rc::default()),
+            ..start.regrouped(Arc::new(saved.profiled(&start.clues)), start.edits.clone())
+        })
     }
 
     /// Other photos make for other clues, so all is worked out again but what pictures showed.
     async fn with_photos(&self, whole: Library, edits: Edits, progress: &impl Progress) -> Result<Self, Failure> {
-        let anew = Self::edited_anew(whole, self.settings, edits, progress).await?;
-        Ok(Self { history: self.history.clone(), viewing: self.viewing.clone(), ..anew })
+        let new_keys = whole.new_keys(&self.whole);
+        let rekeyed = |edits: &Edits| Edits { corrections: edits.corrections.rekeyed(&new_keys), ..edits.clone() };
+        let [past, future] =
+            [&self.history.past, &self.history.future].map(|steps| steps.iter().map(rekeyed).collect());
+        let anew = Self::edited_anew(whole, self.settings, rekeyed(&edits), None, progress).await?;
+        Ok(Self {
+            history: if new_keys.is_empty() { self.history.clone() } else { Rc::new(History { past, future }) },
+            saved_model: self.saved_model.clone(),
+            viewing: self.viewing.clone(),
+            ..anew
+        })
     }
 
     /// `whole` comes from [`Self::whole`].
@@ -135,7 +174,11 @@ impl Analysis {
         settings.check()?;
         let clustering = cluster::cluster(self.photos(), &self.image, &self.clues, &settings, progress).await?;
         progress.report(Stage::Describing, 0.0).await?;
-        Ok(Self { settings, ..self.regrouped(Arc::new(clustering.profiled(&self.clues)), self.edits.clone()) })
+        Ok(Self {
+            settings,
+            late_joins: None,
+            ..self.regrouped(Arc::new(clustering.profiled(&self.clues)), self.edits.clone())
+        })
     }
 
     async fn with_edits(&self, edits: Edits, progress: &impl Progress) -> Result<Self, Failure> {
@@ -159,9 +202,21 @@ impl Analysis {
         progress: &impl Progress,
     ) -> Result<Self, Failure> {
         let towns = if self.types.is_some() { self.towns.clone() } else { Rc::new(shelf.towns().await?) };
-        let model = match choice {
-            ModelChoice::Shipped(kind) => Arc::new(shelf.model(*kind, !self.library.pictures.is_empty()).await?),
-            ModelChoice::Own(model) => model.clone(),
+        let has_pictures = !self.library.pictures.is_empty();
+        // A default model that was saved without photos, or without the encoder, lacks its own half for pixels.
+        let is_whole = |model: &Model| model.pixels.as_ref().is_some_and(|pixels| pixels.lens.needs_encoder());
+        let can_look = self.library.pictures.has_any_at_hand();
+        let saved = self
+            .saved_model
+            .clone()
+            .filter(|(kind, model)| !(can_look && *kind == Some(Kind::Default) && !is_whole(model)));
+        let (model_kind, model) = match (choice, saved) {
+            (ModelChoice::Own(model), _) => (None, model.clone()),
+            (ModelChoice::Saved, Some(saved)) => saved,
+            (ModelChoice::Saved, None) => {
+                (Some(Kind::Default), Arc::new(shelf.model(Kind::Default, has_pictures).await?))
+            }
+            (ModelChoice::Shipped(kind), _) => (Some(*kind), Arc::new(shelf.model(*kind, has_pictures).await?)),
         };
         let text = match &model.text {
             Some(text) => Some(Arc::new(
@@ -169,8 +224,8 @@ impl Analysis {
             )),
             None => None,
         };
-        let viewing = Viewing::of(&model, matches!(choice, ModelChoice::Shipped(_)), self.viewing.as_deref());
-        Ok(Self { towns, ..self.with_margins(model, text, viewing) })
+        let viewing = Viewing::of(&model, model_kind.is_some(), self.viewing.as_deref());
+        Ok(Self { towns, model_kind, ..self.with_margins(model, text, viewing) })
     }
 
     fn with_margins(&self, model: Arc<Model>, text: Option<Arc<TextMargins>>, viewing: Option<Viewing>) -> Self {
@@ -195,6 +250,29 @@ impl Analysis {
 
     pub fn typer(&self) -> Option<Typer<'_>> {
         Some(self.types.as_ref()?.typer(self.photos(), &self.events))
+    }
+
+    /// The one that found the types, or that will, with its kind if it is a shipped one.
+    pub fn model(&self) -> Option<(Option<Kind>, &Arc<Model>)> {
+        let in_use = self.types.as_ref().map(|types| (self.model_kind, &types.margins.model));
+        in_use.or_else(|| self.saved_model.as_ref().map(|(kind, model)| (*kind, model)))
+    }
+
+    pub async fn joins(&self, progress: &impl Progress) -> Result<&[Join], Cancelled> {
+        let Some(late) = &self.late_joins else { return Ok(&self.events.clustering.joins) };
+        if late.get().is_none() {
+            _ = late
+                .set(cluster::cluster(self.photos(), &self.image, &self.clues, &self.settings, progress).await?.joins);
+        }
+        Ok(late.get().map_or(&[], Vec::as_slice))
+    }
+
+    /// For each photo of the whole; None for one that is excluded.
+    pub fn event_of_each(&self) -> impl Iterator<Item = Option<u32>> + Clone {
+        let place = |photo: u32| {
+            self.included.as_ref().map_or(Some(photo as usize), |included| included.binary_search(&photo).ok())
+        };
+        self.whole.photos.all().map(move |photo| Some(self.events.of_photo[place(photo)?]))
     }
 
     pub fn named_users(&self) -> usize {
@@ -255,10 +333,12 @@ impl Analysis {
 
     pub async fn write_result(
         &self,
+        audience: Audience,
         write: impl FnMut(&[u8]) -> Result<(), Failure>,
         progress: &impl Progress,
     ) -> Result<(), Failure> {
-        let types = self.typer().ok_or_else(|| Failure::Other("the photos have no types yet".into()))?;
-        export::write_result(self.namer(), types, &self.whole, self.included.as_deref(), write, progress).await
+        let types = self.typer().ok_or_else(Failure::no_types)?;
+        export::write_result(self.namer(), types, audience, &self.whole, self.included.as_deref(), write, progress)
+            .await
     }
 }

@@ -36,7 +36,9 @@ pub async fn materials(
         materials.featurizer = Some(shelf.featurizer(features).await?);
     }
     if kind.uses_pixels() && has_pictures {
-        let picture_of_each = || examples.list.iter().map(|of| library.pictures.decodable(of.photo));
+        let picture_of_each = || {
+            examples.list.iter().map(|of| library.pictures.decodable(of.photo).filter(|picture| picture.is_at_hand()))
+        };
         let (pictures, lens): (Vec<&Picture>, _) = (picture_of_each().flatten().collect(), shelf.lens(kind).await?);
         if pictures.len() > MOST_PICTURES {
             return Err(TrainingError::TooManyPictures(MOST_PICTURES).into());

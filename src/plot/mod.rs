@@ -16,6 +16,6 @@ pub use dots::{Dots, Hit, Marks, usual_times};
 pub use map::{Area, Crowd, MapView, Marker, Tile, World};
 pub use palette::{Colour, Ink, Legend, Theme};
 pub use raster::Raster;
-pub use scene::Scene;
+pub use scene::{Paper, Scene};
 pub use ticks::{Tick, round_numbers, ticks};
 pub use viewport::{Extent, Layout, Pixel, Viewport};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::{Colour, Dots, Extent, Ink, Marks, Pixel, Raster, Theme, Tick, Viewport, round_numbers, ticks};
+use super::{Colour, Dots, Extent, Ink, Marks, Pixel, Theme, Tick, Viewport, round_numbers, ticks};
 
 /// How far dots outside the selection or the filter fade, out of 256.
 const FADE: u32 = 190;
@@ -14,6 +14,20 @@ const MOST_DISCS: usize = 40_000;
 const MOST_JOINED_DOTS: usize = 8000;
 /// A cell is at its darkest with two to the power of this many photos.
 const DENSITY_STEPS: u32 = 7;
+
+/// Pixels on the screen, or shapes in a figure. Lengths are in CSS pixels.
+pub trait Paper {
+    type Disc;
+
+    /// How many of its finest steps make a CSS pixel.
+    fn scale(&self) -> f64;
+    /// At least one step each way.
+    fn fill(&mut self, across: Extent, down: Extent, colour: Colour);
+    fn disc(&self, radius: f64) -> Self::Disc;
+    fn stamp(&mut self, disc: &Self::Disc, at: Pixel, colour: Colour);
+    /// As thin as can be.
+    fn line(&mut self, from: Pixel, to: Pixel, colour: Colour);
+}
 
 pub struct Scene<'a> {
     pub dots: &'a Dots,
@@ -54,10 +68,10 @@ impl Scene<'_> {
     }
 
     /// True if it shows density, since the photos outnumber the room for them.
-    pub fn draw(&self, raster: &mut Raster, scale: f64) -> bool {
+    pub fn draw(&self, paper: &mut impl Paper) -> bool {
         let view = &self.view;
-        raster.clear(view.size, scale, self.theme.paper());
-        self.draw_grid(raster);
+
+        self.draw_grid(paper);
         let radius = (0.42 * view.row_height()).clamp(1.25, 4.5);
         let across = Extent { from: view.x_at_pixel(-2.0 * radius), to: view.x_at_pixel(view.size.x + 2.0 * radius) };
         let visible: Vec<(f64, Range<usize>)> =
@@ -65,38 +79,36 @@ impl Scene<'_> {
         let count: usize = visible.iter().map(|(_, dots)| dots.len()).sum();
         let is_dense = count > MOST_DISCS && view.row_height() < 3.0;
         if is_dense {
-            self.draw_density(raster, &visible);
+            self.draw_density(paper, &visible);
         } else {
             if self.dots.marks == Marks::Joins && count < MOST_JOINED_DOTS && view.row_height() >= 4.0 {
-                self.draw_joins(raster, &visible);
+                self.draw_joins(paper, &visible);
             }
-            self.draw_discs(raster, &visible, radius);
+            self.draw_discs(paper, &visible, radius);
         }
-        self.draw_selection(raster, &visible, (radius + 0.5).max(3.0));
+        self.draw_selection(paper, &visible, (radius + 0.5).max(3.0));
         is_dense
     }
 
-    fn draw_grid(&self, raster: &mut Raster) {
+    fn draw_grid(&self, paper: &mut impl Paper) {
         let (view, theme) = (&self.view, self.theme);
         let (all_across, all_down) = (Extent { from: 0.0, to: view.size.x }, Extent { from: 0.0, to: view.size.y });
         let band_of = |row: u32| Extent::at(view.y_of_row(row)).padded(0.0, view.row_height());
         for row in self.rows(0.0).filter(|row| view.row_height() >= NAMED_ROW && row % 2 == 0) {
-            raster.fill(all_across, band_of(row), theme.shade(7));
+            paper.fill(all_across, band_of(row), theme.shade(7));
         }
         let highlight = theme.paper().towards(theme.colour(Ink::BLUE), 26);
         self.found_row.into_iter().for_each(|row| {
-            raster.fill(all_across, band_of(row).padded(0.0, 5.0), theme.paper().towards(theme.colour(Ink::AMBER), 70))
+            paper.fill(all_across, band_of(row).padded(0.0, 5.0), theme.paper().towards(theme.colour(Ink::AMBER), 70))
         });
         if let Some(band) = self.band {
-            raster.fill(
+            paper.fill(
                 Extent { from: view.pixel_of_x(band.from) - 8.0, to: view.pixel_of_x(band.to) + 8.0 },
                 all_down,
                 highlight,
             );
         }
-        self.ticks()
-            .iter()
-            .for_each(|tick| raster.fill(Extent::at(view.pixel_of_x(tick.x)), all_down, theme.shade(24)));
+        self.ticks().iter().for_each(|tick| paper.fill(Extent::at(view.pixel_of_x(tick.x)), all_down, theme.shade(24)));
     }
 
     #[inline]
@@ -115,10 +127,11 @@ impl Scene<'_> {
         self.theme.colour(ink).towards(self.theme.paper(), fade)
     }
 
-    fn draw_density(&self, raster: &mut Raster, visible: &[(f64, Range<usize>)]) {
-        let side = (1.5 * raster.scale).round().max(1.0);
-        let (per_pixel, side) = (raster.scale / side, side as usize);
-        let (columns, rows) = (raster.width.div_ceil(side), raster.height.div_ceil(side));
+    fn draw_density(&self, paper: &mut impl Paper, visible: &[(f64, Range<usize>)]) {
+        // A whole number of the paper's steps, so that cells are sharp.
+        let side = (1.5 * paper.scale()).round().max(1.0) / paper.scale();
+        let (per_pixel, [columns, rows]) =
+            (1.0 / side, [self.view.size.x, self.view.size.y].map(|length| (length / side).ceil() as usize));
         // Each cell's count, and the standing and ink of the dot that it shows: a match before a faded one, a hue before grey.
         let mut cells = vec![(0u16, 0u8, Ink::FAINT); columns * rows];
         let (origin, per_x) = (self.view.across.from, per_pixel * self.view.size.x / self.view.across.length());
@@ -143,12 +156,14 @@ impl Scene<'_> {
                 0..=2 => self.theme.paper().towards(colour, 140 + 58 * depth),
                 _ => colour.towards(self.theme.text(), 24 * (depth - 2)),
             };
-            raster.square(at % columns * side, at / columns * side, side, colour);
+            let [across, down] = [at % columns, at / columns]
+                .map(|cell| Extent { from: cell as f64 * side + 1e-6, to: (cell + 1) as f64 * side + 1e-6 });
+            paper.fill(across, down, colour);
         }
     }
 
     /// A line from each row's first dot of a group to that of the row above.
-    fn draw_joins(&self, raster: &mut Raster, visible: &[(f64, Range<usize>)]) {
+    fn draw_joins(&self, paper: &mut impl Paper, visible: &[(f64, Range<usize>)]) {
         let mut last_seen = HashMap::<u32, Pixel>::new();
         for (y, dot) in visible
             .iter()
@@ -158,13 +173,13 @@ impl Scene<'_> {
             let here = Pixel { x: self.view.pixel_of_x(self.dots.xs.items()[dot]), y };
             let above = last_seen.entry(self.dots.groups()[dot]).or_insert(here);
             if above.y < y {
-                raster.line(std::mem::replace(above, here), here, self.colour(self.dots.inks[dot], false), 150.0);
+                paper.line(std::mem::replace(above, here), here, self.colour(self.dots.inks[dot], false));
             }
         }
     }
 
-    fn draw_discs(&self, raster: &mut Raster, visible: &[(f64, Range<usize>)], radius: f64) {
-        let (disc, groups) = (raster.disc(radius), self.dots.groups());
+    fn draw_discs(&self, paper: &mut impl Paper, visible: &[(f64, Range<usize>)], radius: f64) {
+        let (disc, groups) = (paper.disc(radius), self.dots.groups());
         let has_marks = radius > 2.0 && self.dots.marks != Marks::Nothing;
         // Faded dots first, so that they hide nothing.
         for (y, dots, are_faded) in
@@ -176,17 +191,17 @@ impl Scene<'_> {
                     (self.view.pixel_of_x(self.dots.xs.items()[dot]), groups[dot], self.dots.inks[dot]);
                 let colour = self.colour(ink, are_faded);
                 match last {
-                    Some((last_x, _, last_ink)) if (x - last_x) * raster.scale < 1.0 && last_ink == ink => continue,
+                    Some((last_x, _, last_ink)) if (x - last_x) * paper.scale() < 1.0 && last_ink == ink => continue,
                     Some((last_x, last_group, _)) if has_marks && x - last_x > 2.0 * radius => {
                         if last_group == group {
                             let link = Extent { from: last_x + radius, to: x };
-                            raster.fill(
+                            paper.fill(
                                 link,
                                 Extent { from: y - 0.5, to: y + 1.5 },
                                 colour.towards(self.theme.paper(), 140),
                             );
                         } else if self.dots.marks == Marks::Cuts {
-                            raster.fill(
+                            paper.fill(
                                 Extent::at(x.midpoint(last_x)),
                                 Extent::at(y).padded(0.0, 3.0 * radius),
                                 self.theme.shade(150),
@@ -196,12 +211,12 @@ impl Scene<'_> {
                     _ => {}
                 }
                 last = Some((x, group, ink));
-                raster.stamp(&disc, Pixel { x, y }, colour);
+                paper.stamp(&disc, Pixel { x, y }, colour);
             }
         }
     }
 
-    fn draw_selection(&self, raster: &mut Raster, visible: &[(f64, Range<usize>)], radius: f64) {
+    fn draw_selection(&self, paper: &mut impl Paper, visible: &[(f64, Range<usize>)], radius: f64) {
         let Some(selected) = self.selected else { return };
         let own = visible.iter().flat_map(|(y, dots)| {
             dots.clone().filter(|&dot| self.dots.events[dot] == selected).map(move |dot| (dot, *y))
@@ -210,8 +225,8 @@ impl Scene<'_> {
         let own =
             own.map(|(dot, y)| (Pixel { x: self.view.pixel_of_x(self.dots.xs.items()[dot]), y }, self.dots.inks[dot]));
         let own: Vec<_> = own.filter(|(at, _)| drawn.insert(((at.x / 2.0) as i32, (at.y / 2.0) as i32))).collect();
-        let (ring, disc) = (raster.disc(radius + 1.25), raster.disc(radius));
-        own.iter().for_each(|&(at, _)| raster.stamp(&ring, at, self.theme.text()));
-        own.iter().for_each(|&(at, ink)| raster.stamp(&disc, at, self.theme.colour(ink)));
+        let (ring, disc) = (paper.disc(radius + 1.25), paper.disc(radius));
+        own.iter().for_each(|&(at, _)| paper.stamp(&ring, at, self.theme.text()));
+        own.iter().for_each(|&(at, ink)| paper.stamp(&disc, at, self.theme.colour(ink)));
     }
 }

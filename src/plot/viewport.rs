@@ -104,7 +104,7 @@ impl Extent {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Viewport {
     pub layout: Layout,
     pub across: Extent,

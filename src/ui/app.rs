@@ -1,19 +1,28 @@
 use leptos::prelude::*;
 
 use super::{
-    dialogs::Dialogs, file_input::FileInput, landing::Landing, notices::Notices, store::Store, workspace::Workspace,
+    browser,
+    dialogs::Dialogs,
+    file_input::FileInput,
+    landing::Landing,
+    notices::Notices,
+    sharing::{SharedPage, follow_address},
+    store::Store,
+    workspace::Workspace,
 };
 
 #[component]
 pub fn App() -> impl IntoView {
     let store = Store::new();
     provide_context(store);
-    view! {
-        <FileInput />
-        <Show when=move || store.is_loaded() fallback=Landing>
-            <Workspace />
-        </Show>
-        <Notices />
-        <Dialogs />
-    }
+    store.keeper.follow(store);
+    follow_address(store);
+    browser::keep_for_offline_use();
+    let (opened, is_loaded) = (Memo::new(move |_| store.opened.get()), Memo::new(move |_| store.is_loaded()));
+    let page = move || match opened.get() {
+        Some(opened) => view! { <SharedPage shown=opened.shown /> }.into_any(),
+        None if is_loaded.get() => Workspace().into_any(),
+        None => Landing().into_any(),
+    };
+    view! { <FileInput />{page}<Notices /><Dialogs /> }
 }

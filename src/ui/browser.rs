@@ -3,10 +3,11 @@
 use futures::channel::oneshot;
 use gloo::{events::EventListener, file::ObjectUrl, render::request_animation_frame, timers::callback::Timeout};
 use leptos::{prelude::*, task::spawn_local};
-use wasm_bindgen::{JsCast, closure::Closure};
+use wasm_bindgen::{JsCast, JsValue, closure::Closure};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Element, File, HtmlAnchorElement, ResizeObserver};
 
-use crate::{pipeline::Failure, plot::Theme};
+use crate::{export::PNG_SCALE, pipeline::Failure, plot::Theme};
 
 async fn next_task() {
     let (done, waited) = oneshot::channel();
@@ -65,6 +66,58 @@ pub fn save(file: File) {
     link.click();
     // The address has to outlive the start of the download.
     Timeout::new(60_000, move || drop(url)).forget();
+}
+
+/// Without its query or fragment.
+pub fn page_address() -> String {
+    let location = window().location();
+    location.origin().unwrap_or_default() + &location.pathname().unwrap_or_default()
+}
+
+/// Where the browser allows it: not on plain HTTP, and not where storage is blocked.
+pub fn keep_for_offline_use() {
+    let register = || {
+        let container = js_sys::Reflect::get(&window().navigator(), &"serviceWorker".into())
+            .ok()
+            .filter(|found| found.is_object())?;
+        let address = web_sys::Url::new_with_base("service-worker.js", &page_address()).ok()?.href();
+        Some(JsFuture::from(container.unchecked_into::<web_sys::ServiceWorkerContainer>().register(&address)))
+    };
+    register().into_iter().for_each(|registered| spawn_local(async { _ = registered.await }));
+}
+
+/// Draws a file of SVG with this device's fonts.
+pub async fn as_png(svg: File) -> Result<File, Failure> {
+    let draw = async {
+        let options = web_sys::BlobPropertyBag::new();
+        options.set_type("image/svg+xml");
+        let url =
+            ObjectUrl::from(web_sys::Blob::new_with_blob_sequence_and_options(&js_sys::Array::of1(&svg), &options)?);
+        let (image, canvas) = (
+            web_sys::HtmlImageElement::new()?,
+            document().create_element("canvas")?.unchecked_into::<web_sys::HtmlCanvasElement>(),
+        );
+        image.set_src(&url);
+        JsFuture::from(image.decode()).await?;
+        canvas.set_width(PNG_SCALE * image.natural_width());
+        canvas.set_height(PNG_SCALE * image.natural_height());
+        let context: web_sys::CanvasRenderingContext2d =
+            canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
+        context.draw_image_with_html_image_element_and_dw_and_dh(
+            &image,
+            0.0,
+            0.0,
+            canvas.width().into(),
+            canvas.height().into(),
+        )?;
+        let png = JsFuture::from(js_sys::Promise::new(&mut |done, failed| {
+            _ = canvas.to_blob(&done).map_err(|error| failed.call1(&JsValue::NULL, &error))
+        }))
+        .await?;
+        File::new_with_blob_sequence(&js_sys::Array::of1(&png), &svg.name())
+    };
+    draw.await
+        .map_err(|_: JsValue| Failure::Other("The browser could not draw the figure. Export it as SVG instead.".into()))
 }
 
 pub async fn fetch_file(url: &str, name: &str) -> Result<File, Failure> {

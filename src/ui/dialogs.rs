@@ -5,6 +5,7 @@ use leptos::{html, prelude::*};
 use super::{
     exports::ExportList,
     keys::KeyList,
+    sharing::ShareDialog,
     store::{Dialog, Store},
     widgets::{Glyph, IconButton},
 };
@@ -21,6 +22,7 @@ pub fn Dialogs() -> impl IntoView {
     let content = move || {
         let (title, body) = match open.get()? {
             Dialog::Keys => ("Keys", KeyList().into_any()),
+            Dialog::Share => ("Share", ShareDialog().into_any()),
             Dialog::Export => ("Export", ExportList().into_any()),
         };
         Some(view! {

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::{
     file_input::{choose_files, choose_folder},
+    keeping::StoredWork,
     store::{Model, Store},
     widgets::{Glyph, Icon, Logo},
 };
@@ -18,6 +19,7 @@ pub fn Landing() -> impl IntoView {
             <p class="lead">
                 "eventshed groups photos into real-world events by who took them, when, where and what they wrote, and says what kind each event is."
             </p>
+            <StoredWork />
             <section class="drop-zone" aria-label="Drop zone">
                 <img src="./illustration.svg" alt="" />
                 <h2>"Drop photos, a folder or metadata here"</h2>
@@ -29,7 +31,7 @@ pub fn Landing() -> impl IntoView {
                 </div>
             </section>
             {move || store.own_model.get().filter(|_| matches!(store.model.get(), Model::Own(_))).map(|file| view! { <p role="status">"Types will be found with "<b>{file.name()}</b>". Now drop the photos."</p> })}
-            <p class="promise"><Icon glyph=Glyph::Lock />"Everything runs on this device. Nothing is uploaded."</p>
+            <p class="promise"><Icon glyph=Glyph::Lock />"Everything runs on this device. Nothing is uploaded."<a href="../NOTICES.txt">"Licences"</a></p>
         </main>
     }
 }

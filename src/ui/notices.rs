@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use super::{
     editing::Picking,
     report::RoleChoice,
+    sharing::DatasetQuestion,
     store::Store,
     widgets::{Glyph, IconButton},
     work::asks_date_order,
@@ -33,6 +34,13 @@ pub fn Notices() -> impl IntoView {
         <div class="notices">
             {move || store.failure.get().map(|failure| view! { <FailureNotice failure /> })}
             {move || undecided().map(ask_role)}
+            {move || store.asked_dataset.get().map(|dataset| view! { <DatasetQuestion dataset /> })}
+            {move || store.remark.get().map(|remark| view! {
+                <div class="notice" role="status">
+                    <p>{remark}</p>
+                    <IconButton glyph=Glyph::Close label="Dismiss" action=move |()| store.remark.set(None) />
+                </div>
+            })}
             {move || store.picking.get().map(|picking| view! { <PickingNotice picking /> })}
             {move || store.said.get().map(|said| view! { <EditNotice said /> })}
             <Show when=move || store.is_busy()><ProgressNotice /></Show>

@@ -79,11 +79,19 @@ fn Control(knob: &'static Knob, is_slider: bool) -> impl IntoView {
 #[component]
 fn ModelMenu() -> impl IntoView {
     let store = Store::current();
-    let models = move || Kind::ALL.map(Model::Shipped).into_iter().chain(store.own_model.get().map(Model::Own));
+    let has_saved = Memo::new(move |_| store.overview.read().has_saved_model);
+    let models = move || {
+        Kind::ALL
+            .map(Model::Shipped)
+            .into_iter()
+            .chain(store.own_model.get().map(Model::Own))
+            .chain(has_saved.get().then_some(Model::Saved))
+    };
     let option = move |(index, model): (usize, Model)| {
         let label = match &model {
             Model::Shipped(shipped) => shipped.label().to_owned(),
             Model::Own(file) => file.name(),
+            Model::Saved => "As saved".to_owned(),
         };
         view! { <option value=index selected={store.model.get() == model}>{label}</option> }
     };

@@ -11,15 +11,16 @@ use futures::future::{AbortHandle, abortable};
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::File;
 
-use super::{browser, dropped::Dropped, editing::Picking};
+use super::{browser, dropped::Dropped, editing::Picking, keeping::Keeper, sharing::Opened};
 use crate::{
     classify::Kind,
     cluster::Settings,
     evaluate::Tuning,
     pipeline::{Edit, Failure},
-    plot::{Dots, Theme},
+    plot::{Dots, Theme, Viewport},
     progress::Stage,
     score::Setting,
+    share::Dataset,
     view::{Drawing, EventDetails, Overview, Query, Rows, Whereabouts},
     worker::{
         Link, Program, Revision,
@@ -49,12 +50,15 @@ impl Tab {
 pub enum Dialog {
     Keys,
     Export,
+    Share,
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Model {
     Shipped(Kind),
     Own(File),
+    /// That of a result file.
+    Saved,
 }
 
 #[derive(Clone, Copy)]
@@ -86,6 +90,19 @@ pub struct Store {
     pub own_model: RwSignal<Option<File>, LocalStorage>,
     /// With its model and its predictions.
     pub trained: RwSignal<Option<(Trained, Vec<File>)>, LocalStorage>,
+    pub keeper: Keeper,
+    pub opened: RwSignal<Option<Opened>>,
+    /// A link that the loaded files are not those of. With further files they may yet be.
+    pub unmatched_link: StoredValue<Option<Opened>>,
+    /// A dataset link that waits for the user's word.
+    pub asked_dataset: RwSignal<Option<Dataset>>,
+    /// The addresses for a dataset link, one a line.
+    pub hosted_files: RwSignal<String>,
+    /// Stays until it is dismissed.
+    pub remark: RwSignal<Option<String>>,
+    /// What the UT-image last showed.
+    pub image_view: StoredValue<Option<Viewport>>,
+
     pub tab: RwSignal<Tab>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub query: RwSignal<Query>,
@@ -135,6 +152,13 @@ impl Store {
             model: RwSignal::new_local(Model::Shipped(Kind::default())),
             own_model: RwSignal::new_local(None),
             trained: RwSignal::new_local(None),
+            keeper: Keeper::new(),
+            opened: RwSignal::default(),
+            asked_dataset: RwSignal::default(),
+            hosted_files: RwSignal::default(),
+            remark: RwSignal::default(),
+            unmatched_link: StoredValue::default(),
+            image_view: StoredValue::default(),
             tab: RwSignal::new(Tab::Timeline),
             dialog: RwSignal::default(),
             query: RwSignal::default(),

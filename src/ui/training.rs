@@ -156,7 +156,7 @@ fn Confusion(scores: TypeScores) -> impl IntoView {
     view! {
         <h2>"Confusion"</h2>
         <p class="hint">"Rows are the labels, columns what was found. Click a cell to see its photos."</p>
-        <div class="scrolls-across">
+        <div class="scrolls-across" tabindex="0">
             <table class="confusion">
                 <tr><td></td>{found.iter().map(|name| view! { <th scope="col">{type_label(name)}</th> }).collect_view()}</tr>
                 {rows.collect_view()}

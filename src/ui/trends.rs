@@ -59,7 +59,7 @@ fn SeriesTable(years: Vec<i16>, rows: Vec<SeriesRow>) -> impl IntoView {
     };
     view! {
         <h2>"Series by year"<span class="hint">" Photos of each edition"</span></h2>
-        <div class="scrolls-across">
+        <div class="scrolls-across" tabindex="0">
             <table class="confusion series" aria-label="Series by year">
                 <tr><td></td>{years.iter().map(|&year| view! { <th scope="col">{year}</th> }).collect_view()}</tr>
                 {rows.into_iter().map(row).collect_view()}

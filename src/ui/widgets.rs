@@ -153,7 +153,7 @@ pub fn FigureTable(rows: Vec<Vec<String>>) -> impl IntoView {
     let header = rows.next().unwrap_or_default().into_iter().map(|name| view! { <th scope="col">{name}</th> });
     let row = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
     view! {
-        <div class="scrolls-across">
+        <div class="scrolls-across" tabindex="0">
             <table class="figures">
                 <thead><tr>{header.collect_view()}</tr></thead>
                 <tbody>{rows.map(row).collect_view()}</tbody>

@@ -20,7 +20,8 @@ use crate::{
     worker::{
         Link, Program, Reply,
         questions::{
-            Change, CheckModel, Export, GetDots, GetRows, Load, Locate, PrepareSearch, Question, Settle, Train, Tune,
+            Change, CheckModel, Export, GetDots, GetRows, Load, Loaded, Locate, PrepareSearch, Question, Settle, Train,
+            Tune,
         },
     },
 };
@@ -49,7 +50,9 @@ impl Store {
 
     pub fn read_incoming(self, date_order: Option<DateOrder>) {
         // Made-up photos are never mixed with real ones.
-        let adds = self.revision.get_untracked() != 0 && !self.is_sample.get_untracked();
+        let adds = self.revision.get_untracked() != 0
+            && !self.is_sample.get_untracked()
+            && self.opened.read_untracked().is_none();
         self.start(Stage::Reading, async move {
             let mut others = self.incoming.get_untracked();
             let may_be_a_model =
@@ -128,7 +131,10 @@ impl Store {
             if export.needs_types() && !self.overview.read_untracked().has_all_types() {
                 self.find_types().await?;
             }
-            self.ask(export, &[]).await?.files.into_iter().for_each(browser::save);
+            let is_png = matches!(export, Export::File { format, .. } if format.is_png());
+            for file in self.ask(export, &[]).await?.files {
+                browser::save(if is_png { browser::as_png(file).await? } else { file });
+            }
             self.purpose.set(Stage::Classifying);
             // Pictures that were being looked at are taken up again.
             if self.overview.read_untracked().unseen_pictures > 0 { self.find_types().await } else { Ok(()) }
@@ -162,6 +168,13 @@ impl Store {
         self.details.set(None);
         self.picking.set(None);
         self.said.set(None);
+        self.remark.set(None);
+        self.keeper.reset();
+        self.unmatched_link.set_value(None);
+        self.hosted_files.write().clear();
+        self.model.maybe_update(|model| {
+            *model == Model::Saved && std::mem::replace(model, Model::Shipped(Default::default())) == Model::Saved
+        });
         self.trained.set(None);
         self.query.set(Default::default());
         self.drawing.set(Default::default());
@@ -209,7 +222,7 @@ impl Store {
         self.link.get_value().ask(question, self.revision.get_untracked(), files, on_progress).await
     }
 
-    async fn load(
+    pub(super) async fn load(
         self,
         dropped: Vec<Dropped>,
         adds: bool,
@@ -220,16 +233,38 @@ impl Store {
         let (files, origins): (Vec<File>, _) =
             dropped.into_iter().map(|dropped| (dropped.file, dropped.origin)).unzip();
         browser::learn_sizes(&files).await;
-        let (first_handle, settings) = (self.files.read_value().len() as u32, self.overview.read_untracked().settings);
+        let (first_handle, settings) = (self.files.read_value().len() as u32, self.settings.get_untracked());
         self.files.write_value().extend_from_slice(&files);
-        let reply = self.ask(Load { adds, origins, first_handle, date_order, settings }, &files).await?;
-        let only_adds_truth = adds && !had_truth && reply.answer.truth().is_some() && reply.answer.has_types;
+        let opened = self.opened.get_untracked().or(self.unmatched_link.get_value().filter(|_| adds));
+        let question = Load {
+            adds,
+            origins,
+            first_handle,
+            date_order,
+            settings,
+            link: opened.as_ref().map(|opened| opened.fragment.clone()),
+        };
+        let Reply { answer: Loaded { overview, restored }, files, revision } = self.ask(question, &files).await?;
+        let only_adds_truth = adds && !had_truth && overview.truth().is_some() && overview.has_types;
         if !adds {
             self.forget_view();
+            if overview.has_saved_model {
+                self.model.set(Model::Saved);
+            }
         }
-        self.show_events(reply).await?;
+        if let Some((standpoint, model)) = &restored {
+            self.query.set(standpoint.query.clone());
+            self.drawing.set(standpoint.drawing);
+            self.anchor.set(standpoint.anchor);
+            model.iter().for_each(|&kind| self.model.set(Model::Shipped(kind)));
+        }
+        self.settings.set(overview.settings);
+        self.show_events(Reply { answer: overview, files, revision }).await?;
         self.is_sample.set(is_sample);
         self.tab.set(if only_adds_truth { Tab::Scores } else { Tab::Timeline });
+        if let Some(opened) = opened {
+            self.leave_link(opened, restored.map(|(standpoint, _)| standpoint.tab));
+        }
         Ok(())
     }
 
@@ -260,13 +295,14 @@ impl Store {
     }
 
     /// `new_model` replaces the one in use, once it has worked.
-    async fn find_types_with(self, new_model: Option<Model>) -> Result<(), Failure> {
+    pub(super) async fn find_types_with(self, new_model: Option<Model>) -> Result<(), Failure> {
         let model = new_model.clone().unwrap_or_else(|| self.model.get_untracked());
         if self.revision.get_untracked() != 0 && (new_model.is_some() || !self.overview.read_untracked().has_types) {
             // The worker answers in turn, so the first paint's questions go before this long one.
             leptos::task::tick().await;
             let reply = match &model {
                 Model::Shipped(shipped) => self.ask(Change::FindTypes(Some(*shipped)), &[]).await?,
+                Model::Saved => self.ask(Change::FindTypes(None), &[]).await?,
                 Model::Own(file) => self.ask(Change::FindTypes(None), std::slice::from_ref(file)).await?,
             };
             self.show_types(reply).await?;

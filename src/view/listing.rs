@@ -50,14 +50,17 @@ impl EventRow {
         }
     }
 
+    pub fn dates(&self) -> String {
+        let uploaded = if self.is_dated_by_upload { "Uploaded " } else { "" };
+        self.span.map_or_else(|| "No date".to_owned(), |span| format!("{uploaded}{span}"))
+    }
+
     /// `8–11 Dec 2010 · Lyon · 578 photos · 90 users`
     pub fn facts(&self) -> String {
-        let uploaded = if self.is_dated_by_upload { "Uploaded " } else { "" };
-        let dates = self.span.map_or_else(|| "No date".to_owned(), |span| format!("{uploaded}{span}"));
         let users = (self.users > 0).then(|| counted(self.users, "user"));
         // One person's events would all say "1 user".
         let parts = [
-            Some(dates),
+            Some(self.dates()),
             self.town.clone(),
             Some(counted(self.photos, "photo")),
             users.filter(|_| self.users > 1 || self.cover.is_none()),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     cluster::Settings,
-    import::{FileReport, Role},
+    import::{FileReport, Role, counted, grouped_digits},
     pipeline::{Analysis, Exclusion},
 };
 
@@ -27,6 +27,8 @@ pub struct Overview {
     pub is_tuned: bool,
     pub has_types: bool,
     pub has_pictures: bool,
+    /// It came with a result file.
+    pub has_saved_model: bool,
     /// That the model has yet to look at.
     pub unseen_pictures: usize,
     /// How many there are, and the first with their causes.
@@ -62,7 +64,8 @@ impl Overview {
             settings: analysis.settings,
             is_tuned: analysis.is_tuned(analysis.settings.method),
             has_types: analysis.types.is_some(),
-            has_pictures: !analysis.library.pictures.is_empty(),
+            has_pictures: analysis.library.pictures.has_any_at_hand(),
+            has_saved_model: analysis.saved_model.is_some(),
             unseen_pictures: analysis.unseen_pictures().count(),
             undecodable_pictures: (
                 analysis.undecodable_pictures().count(),
@@ -79,6 +82,14 @@ impl Overview {
                 .map(|(index, file)| LabelFileCard { index, name: file.name.clone(), role: file.role })
                 .collect(),
         }
+    }
+
+    /// `64,986 photos by 3,180 users`
+    pub fn summary(&self) -> String {
+        let users = (self.named_users > 0).then(|| format!(" by {}", counted(self.named_users, "user")));
+        let excluded =
+            (self.excluded_photos > 0).then(|| format!(", and {} excluded", grouped_digits(self.excluded_photos)));
+        format!("{}{}{}", counted(self.photos, "photo"), users.unwrap_or_default(), excluded.unwrap_or_default())
     }
 
     pub fn has_all_types(&self) -> bool {

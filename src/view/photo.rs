@@ -36,6 +36,7 @@ impl Whereabouts {
             .library
             .pictures
             .of(photo)
+            .filter(|picture| picture.is_at_hand())
             .map(|picture| Self::Dropped { handle: picture.handle, path: picture.path.clone() });
         let address = analysis.photos().addresses.get(photo);
         dropped.or_else(|| address.contains("://").then(|| Self::Web(address.to_owned())))

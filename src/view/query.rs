@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{collection::Seconds, plot::Area};
+use crate::{
+    collection::{Seconds, Span, type_label},
+    import::counted,
+    plot::Area,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Order {
@@ -47,7 +51,36 @@ pub struct Filter {
     pub only_corrected: bool,
 }
 
+impl Query {
+    pub fn most_notable() -> Self {
+        Self { order: Some(Order::Notability), ..Self::default() }
+    }
+
+    pub fn everything() -> Self {
+        Self { order: Some(Order::Date), shows_all: true, ..Self::default() }
+    }
+}
+
 impl Filter {
+    pub fn described(&self) -> String {
+        let given = |lead: &str, text: &str| (!text.is_empty()).then(|| format!("{lead} “{text}”"));
+        let day = |lead: &str, day: Option<Seconds>| day.map(|day| format!("{lead} {}", Span::at(day)));
+        let least = |count: u32, noun: &str| (count > 0).then(|| format!("at least {}", counted(count as usize, noun)));
+        let parts = [
+            given("search", &self.text),
+            given("type", &self.types.iter().map(|name| type_label(name)).collect::<Vec<_>>().join("” or “")),
+            day("from", self.from),
+            day("to", self.to),
+            given("user", &self.user),
+            given("town", &self.town),
+            least(self.least_users, "user"),
+            least(self.least_photos, "photo"),
+            self.area.map(|_| "an area of the map".to_owned()),
+            self.only_corrected.then(|| "only corrected".to_owned()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }

@@ -26,6 +26,7 @@ pub struct Desk {
     /// The newest result, until the page moves to it.
     offered: RefCell<Option<Rc<State>>>,
     gallery: Gallery,
+    last_saved: RefCell<Option<Analysis>>,
     town_names: Rc<RefCell<TownNames>>,
     atlas: RefCell<Option<Rc<(Outlines, Towns)>>>,
     report: RefCell<Option<Report>>,
@@ -85,6 +86,10 @@ impl Call {
     /// The page shows the revision that this call is about, so the one before it can go.
     pub fn settle(&self) {
         self.desk.shown.replace(self.state.clone());
+    }
+
+    pub fn last_saved(&self) -> &RefCell<Option<Analysis>> {
+        &self.desk.last_saved
     }
 
     pub fn gallery(&self) -> &Gallery {

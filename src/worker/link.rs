@@ -119,7 +119,7 @@ impl Link {
         self.last_number.set(number);
         let (done, outcome) = oneshot::channel();
         self.pending.borrow_mut().insert(number, Pending { done, on_progress: Rc::new(on_progress) });
-        self.send(&ToWorker::Ask { number, about, request: question.into() }, files);
+        self.send(&ToWorker::Ask { number, about, request: Box::new(question.into()) }, files);
         let _cancel = CancelOnDrop { link: self, number };
         let Received { rest, files, .. } = outcome.await.map_err(|_| Cancelled)??;
         let answer = postcard::from_bytes(&rest).map_err(|_| Failure::Other(OTHER_RELEASE.into()))?;

@@ -16,7 +16,7 @@ pub type Revision = u32;
 
 #[derive(Serialize, Deserialize)]
 pub enum ToWorker {
-    Ask { number: u32, about: Revision, request: Request },
+    Ask { number: u32, about: Revision, request: Box<Request> },
     Cancel { number: u32 },
 }
 

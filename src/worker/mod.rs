@@ -15,6 +15,6 @@ mod serve;
 
 pub use fetch::fetch;
 pub use link::{Link, Program, Reply};
-pub use message::{Revision, file};
+pub use message::{Revision, file, joined_file};
 pub use pool::Origin;
 pub use serve::{let_messages_in, serve, serve_as_looker};

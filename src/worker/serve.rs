@@ -73,7 +73,7 @@ fn listen(answer: impl AsyncFn(Request, &Call) -> Result<Vec<u8>, Failure> + Cop
                 };
                 let call = Call::new(desk.clone(), number, about, files, progress);
                 let (work, handle) = abortable(async move {
-                    let answer = answer(request, &call).await;
+                    let answer = answer(*request, &call).await;
                     let done = message::encode(&FromWorker::Done { number, failure: answer.as_ref().err().cloned() });
                     post(&[done, answer.unwrap_or_default()].concat(), &call.files_out.take());
                 });

@@ -4,7 +4,8 @@ use eventshed::{
     cluster::{Grain, Method, Settings},
     collection::DAY,
     export,
-    pipeline::{Analysis, Edit, Exclusion},
+    import::{Library, MemoryFile},
+    pipeline::{self, Analysis, Edit, Exclusion},
     plot::{Ink, Layout},
     progress::Unwatched,
     score::Setting,
@@ -12,7 +13,10 @@ use eventshed::{
 };
 use futures::executor::block_on;
 
-use crate::support::{SAMPLE, SAMPLE_TRUTH, add, analyse, edited, load, result_table, rows, typed};
+use crate::{
+    made_up_photos::{jpeg, taken},
+    support::{SAMPLE, SAMPLE_TRUTH, add, analyse, edited, load, result_table, rows, typed},
+};
 
 const PHOTOS: &str = "id,user,taken,lat,lon,title,tags\n\
     1,ana,2024-05-01 20:00,48.85,2.35,Velvet Owls,concert|live\n2,ana,2024-05-01 20:30,48.85,2.35,Velvet Owls,concert|live\n\
@@ -89,6 +93,28 @@ fn corrections_outlast_other_settings_and_more_files_and_are_in_the_table() {
             .unwrap();
     let scores = scored.scores(Setting::LabelledOnly).unwrap();
     assert_eq!((scores.photos_scored, scores.events.unwrap().f1, scores.types.unwrap().macro_f1), (6, 1.0, 1.0));
+}
+
+#[test]
+fn a_corrected_event_does_not_capture_a_larger_cluster() {
+    let found = analyse(load(PHOTOS), Settings::default());
+    let named = edited(&found, [Edit::Rename(key(&found, "4"), "Ours".into())]);
+    let more = (6..9).map(|id| format!("{id},ana,2024-06-01 11:0{id},45.76,4.84,Fête du vélo,cycling|race\n"));
+    let library = add(&named.whole, &[("more.csv", &more.fold(PHOTOS.to_owned(), |all, row| all + &row))]).unwrap();
+    assert_eq!(groups(&block_on(named.with_library(library, &Unwatched)).unwrap()), ["123", "45", "678"]);
+}
+
+#[test]
+fn a_correction_of_pictures_outlasts_their_records_arriving_later() {
+    let file = [MemoryFile::new("77001.jpg", jpeg(1, &[taken("2024:05:01 20:00:00")]))];
+    let library =
+        block_on(pipeline::import(&Library::default(), &file, Default::default(), &Unwatched)).unwrap().library;
+    let found = analyse(library, Settings::default());
+    let named = edited(&found, [Edit::Rename(key(&found, "77001"), "Ours".into())]);
+    let library = add(&named.whole, &[("records.csv", "id,user,taken\n77001,ana,2024-05-01 20:00\n")]).unwrap();
+    let joined = edited(&block_on(named.with_library(library, &Unwatched)).unwrap(), [Edit::Undo, Edit::Redo]);
+    let table = rows(&result_table(&joined));
+    assert_eq!((table.len(), table[0]["user"].as_str(), table[0]["event_name"].as_str()), (1, "ana", "Ours"));
 }
 
 #[test]

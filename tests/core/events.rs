@@ -83,7 +83,7 @@ fn joins_and_refusals_are_explained_with_their_figures() {
         gig("north", "ana", "2023-03-11 20:00", LEEDS),
     ]);
     let explainer = story.analysis.explainer();
-    let joins: Vec<_> = explainer.joins(0).collect();
+    let joins: Vec<_> = explainer.joins(&story.analysis.events.clustering.joins, 0).collect();
     assert_eq!((joins.len(), joins[0].0.as_str()), (1, "6 photos, the first by ben on 10 Mar 2023, joined 9 others"));
     assert!(
         joins[0].1.starts_with(
@@ -101,7 +101,7 @@ fn joins_and_refusals_are_explained_with_their_figures() {
     assert!(
         paper
             .explainer()
-            .joins(0)
+            .joins(&paper.events.clustering.joins, 0)
             .next()
             .unwrap()
             .1
@@ -115,7 +115,10 @@ fn every_merge_of_every_method_keeps_its_reason_and_no_edition_spans_a_year() {
         let analysis = analyse(load(SAMPLE), Settings { method, ..Settings::default() });
         let (events, explainer) = (&analysis.events, analysis.explainer());
         for (number, event) in (0..).zip(&events.list) {
-            assert!(explainer.joins(number).len() as u32 + 1 >= event.users, "{method:?}, event {number}");
+            assert!(
+                explainer.joins(&analysis.events.clustering.joins, number).len() as u32 + 1 >= event.users,
+                "{method:?}, event {number}"
+            );
             assert!(method != Method::Default || event.span.unwrap().length() < YEAR / 12);
         }
     }

@@ -22,7 +22,7 @@ use crate::{
 
 fn import(library: &Library, files: &[(&str, Vec<u8>)]) -> Library {
     let files: Vec<_> = files.iter().map(|(name, bytes)| MemoryFile::new(name, bytes.clone())).collect();
-    block_on(pipeline::import(library, &files, None, &Unwatched)).unwrap()
+    block_on(pipeline::import(library, &files, None, &Unwatched)).unwrap().library
 }
 
 fn load(files: &[(&str, Vec<u8>)]) -> Library {

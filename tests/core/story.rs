@@ -117,7 +117,10 @@ impl Story {
             found,
             told.into_iter().map(|event| vec![event]).collect::<Vec<_>>(),
             "{:?}",
-            (self.users_by_event(), self.analysis.explainer().joins(0).collect::<Vec<_>>())
+            (
+                self.users_by_event(),
+                self.analysis.explainer().joins(&self.analysis.events.clustering.joins, 0).collect::<Vec<_>>()
+            )
         );
         self
     }

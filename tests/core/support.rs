@@ -7,6 +7,7 @@ use std::{
 use eventshed::{
     classify::Kind,
     cluster::Settings,
+    export::Audience,
     import::{Library, MemoryFile},
     pipeline::{self, Analysis, Edit, Failure, ModelChoice},
     progress::Unwatched,
@@ -19,7 +20,7 @@ pub const SAMPLE_TRUTH: &str = include_str!("../../www/sample/truth.csv");
 
 pub fn add(library: &Library, files: &[(&str, &str)]) -> Result<Library, Failure> {
     let files: Vec<_> = files.iter().map(|(name, text)| MemoryFile::new(name, *text)).collect();
-    block_on(pipeline::import(library, &files, None, &Unwatched))
+    block_on(pipeline::import(library, &files, None, &Unwatched)).map(|imported| imported.library)
 }
 
 pub fn load(text: &str) -> Library {
@@ -51,7 +52,7 @@ pub fn result_table(analysis: &Analysis) -> String {
         bytes.extend(chunk);
         Ok::<(), Failure>(())
     };
-    block_on(analysis.write_result(keep, &Unwatched)).unwrap();
+    block_on(analysis.write_result(Audience::Programs, keep, &Unwatched)).unwrap();
     String::from_utf8(bytes).unwrap()
 }
 

@@ -73,7 +73,7 @@ pageTest("markup in a user's text stays text", async (app) => {
   await app.load(scratchFile("markup.csv", "id,user,taken,tags\n1,<img src=x>,2024-01-01,<b>bold</b>\n"));
   await app.rows.click();
   await app.details.getByText("<img src=x>").first().waitFor();
-  assert.equal(await app.page.locator("main img, main b").count(), 0);
+  assert.equal(await app.page.locator("main img, main b:text-is('bold')").count(), 0);
 });
 
 pageTest("Start over returns to the drop zone", async (app) => {

@@ -24,7 +24,7 @@ const photo = scratchFile("4.jpg", await drawnJpeg(await painter.newPage(), 1));
 await painter.close();
 
 for (const [name, missing, command, capabilities] of BROWSERS) {
-  test(`the main path works in ${name}`, { skip: missing && `skipped: no ${missing}` }, async (running) => {
+  test(`the main path works in ${name}`, { skip: missing !== "" && `skipped: no ${missing}` }, async (running) => {
     const site = await serveSite();
     running.after(site.close);
     const browser = await drive(command, capabilities);

@@ -69,8 +69,8 @@ pageTest("what pictures need is fetched only when they arrive", async (app) => {
 pageTest(
   "a site without the encoder says that it uses the paper's visual model",
   async (app) => {
-    const photo = scratchFile("alone.jpg", await drawnJpeg(app.page, 1));
-    await app.load(photo);
+    const photo = scratchFolder("alone", [["a.jpg", await drawnJpeg(app.page, 1)]]);
+    await app.finish(() => app.drop(photo));
     await app.page.getByText("Using the paper’s visual model").waitFor();
     const [page, command] = [await app.download(), eventshed("run", photo, "--model", "visual")].map(
       (table) => parseTable(table)[0],

@@ -82,14 +82,19 @@ impl Clues {
         })
     }
 
-    /// The bursts that `photos` have a part in, as one.
-    pub fn profile(&self, photos: &[u32], seen: &mut Seen) -> Arc<Profile> {
+    /// The bursts that `photos` have a part in, as one. `doubts` is by photo.
+    pub fn profile(&self, photos: &[u32], doubts: &[Option<Doubt>], seen: &mut Seen) -> Arc<Profile> {
         seen.clear();
-        let bursts =
-            photos.iter().map(|&photo| self.burst_of_photo[photo as usize]).filter(|&burst| seen.insert(burst));
-        let mut profiles = bursts.map(|burst| &self.profiles[burst as usize]);
-        let mut whole = profiles.next().expect("a cluster has a photo").clone();
-        profiles.for_each(|part| Arc::make_mut(&mut whole).absorb(part));
+        let part = |&photo: &u32| {
+            let mut part = self.profiles[self.burst_of_photo[photo as usize] as usize].clone();
+            if part.doubt != doubts[photo as usize] {
+                Arc::make_mut(&mut part).doubt = doubts[photo as usize];
+            }
+            part
+        };
+        let mut parts = photos.iter().filter(|&&photo| seen.insert(self.burst_of_photo[photo as usize])).map(part);
+        let mut whole = parts.next().expect("a cluster has a photo");
+        parts.for_each(|part| Arc::make_mut(&mut whole).absorb(&part));
         if whole.photos as usize != photos.len() {
             Arc::make_mut(&mut whole).photos = photos.len() as u32;
         }

@@ -88,13 +88,8 @@ pub async fn cluster(
     for (members, &doubt) in judge.clues.bursts.iter().zip(&groups.doubts) {
         members.iter().for_each(|&photo| doubts[photo as usize] = doubt);
     }
-    let profiles = (0..)
-        .zip(groups.profiles)
-        .filter(|&(group, _)| groups.partition.root(group) == group)
-        .map(|(_, profile)| profile)
-        .collect();
     Ok(Clustering {
-        profiles,
+        profiles: Vec::new(),
         members: groups.partition.gather(&judge.clues.bursts),
         doubts,
         joins: groups.joins,

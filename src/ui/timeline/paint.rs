@@ -35,7 +35,9 @@ pub fn paint(camera: Camera, raster: &mut Raster) -> Option<()> {
         found_row: camera.found_row.get(),
     };
     let (view, scale, gutter) = (scene.view, window().device_pixel_ratio(), gutter(&canvas));
-    let is_dense = scene.draw(raster, scale);
+    raster.clear(view.size, scale, scene.theme.paper());
+    let is_dense = scene.draw(raster);
+    camera.store.image_view.set_value(Some(view));
     camera.shows_density.maybe_update(|shown| std::mem::replace(shown, is_dense) != is_dense);
 
     let (context, width) = (canvas::context(&canvas)?, raster.width as u32);

@@ -92,8 +92,8 @@ question! {
 question! {
     /// How many joins an event has, and at most so many of the largest: what joined, and why.
     GetJoins(pub u32, pub usize) -> (usize, Vec<(String, String)>), |asked, call| {
-        let explainer = call.analysis_with(asked.0)?.explainer();
-        let joins = explainer.joins(asked.0);
+        let (explainer, all) = (call.analysis_with(asked.0)?.explainer(), call.analysis()?.joins(&call.progress).await?);
+        let joins = explainer.joins(all, asked.0);
         (joins.len(), joins.take(asked.1).collect())
     }
 }

@@ -7,7 +7,9 @@ use super::Question;
 use crate::{
     export::{self, ArchivePart},
     pipeline::Failure,
-    view::Query,
+    plot::Viewport,
+    share::{Format, Subject},
+    view::{Drawing, Query},
     worker::{
         desk::Call,
         message::{file, joined_file},
@@ -18,15 +20,14 @@ use crate::{
 /// It comes back as a file.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Export {
-    Photos,
-    Labels,
+    File { format: Format, query: Query, drawing: Drawing, view: Option<Viewport> },
     Album(u32),
     Albums(Query),
 }
 
 impl Export {
     pub fn needs_types(&self) -> bool {
-        matches!(self, Self::Photos)
+        matches!(self, Self::File { format, .. } if ![Format::Sed, Format::Corrections].contains(format))
     }
 }
 
@@ -34,15 +35,12 @@ impl Question for Export {
     type Answer = ();
 
     async fn answer(self, call: &Call) -> Result<(), Failure> {
-        let analysis = call.analysis()?;
         let made = match self {
-            Self::Photos => {
-                let mut parts = Vec::new();
-                analysis.write_result(|chunk| file(chunk, "").map(|part| parts.push(part)), &call.progress).await?;
-                joined_file(&parts, "eventshed-result.csv")?
-            }
-            Self::Labels => {
-                file(&export::corrected_labels(analysis.namer(), &analysis.library.pictures), "eventshed-truth.csv")?
+            Self::File { format, query, drawing, view } => {
+                let (subject, mut parts) =
+                    (Subject { catalog: call.catalog()?, query: &query, drawing, view }, Vec::new());
+                format.write(&subject, |chunk| file(chunk, "").map(|part| parts.push(part)), &call.progress).await?;
+                joined_file(&parts, format.file_name())?
             }
             Self::Album(event) => albums(call, &[event]).await?,
             Self::Albums(query) => albums(call, &call.listing(&query)?.events).await?,

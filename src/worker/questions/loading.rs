@@ -7,7 +7,8 @@ use crate::{
     classify::Kind,
     cluster::Settings,
     import::{self, Cause, DateOrder, Job, Library, Piece, Role},
-    pipeline::{self, Analysis, Edit, Failure, ModelChoice},
+    pipeline::{self, Edit, Failure, ModelChoice},
+    share::{Link, Standpoint},
     view::Overview,
     worker::{
         desk::Call,
@@ -36,15 +37,25 @@ pub struct Load {
     pub origins: Vec<Origin>,
     pub first_handle: u32,
     pub date_order: Option<DateOrder>,
+    /// Those of a result file or a link come first.
     pub settings: Settings,
+    /// The fragment of a result link that the files may be those of.
+    pub link: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Loaded {
+    pub overview: Overview,
+    /// If they are the link's files: where its sender stood, and the sender's model if it is a shipped one.
+    pub restored: Option<(Standpoint, Option<Kind>)>,
 }
 
 impl Question for Load {
-    type Answer = Overview;
+    type Answer = Loaded;
 
-    async fn answer(self, call: &Call) -> Result<Overview, Failure> {
+    async fn answer(self, call: &Call) -> Result<Loaded, Failure> {
         let (before, empty) = (self.adds.then(|| call.analysis()).transpose()?, Library::default());
-        let library = {
+        let imported = {
             let pool = Pool::default();
             let handled = || (self.first_handle..).zip(&call.files);
             call.gallery().files.borrow_mut().extend(handled().map(|(handle, file)| (handle, file.clone())));
@@ -55,17 +66,31 @@ impl Question for Load {
             pipeline::import(before.map_or(&empty, |before| &before.whole), &files, self.date_order, &call.progress)
                 .await?
         };
-        Ok(call.offer(match before {
-            Some(before) => before.with_library(library, &call.progress).await?,
-            None => Analysis::new(library, self.settings, &call.progress).await?,
-        }))
+        let (photos, progress) = (imported.library.photos.clone(), &call.progress);
+        let link = match self.link.as_deref().map(Link::read) {
+            Some(Ok(Link::Result(snapshot))) if snapshot.is_of(&photos) => Some(snapshot),
+            _ => None,
+        };
+        let analysis = match (&link, before) {
+            (Some(link), _) => {
+                // The user's own corrections, and a result file's, are fuller than the link's.
+                let own = imported.edits_after(before.map(|before| before.edits.clone()).unwrap_or_default());
+                imported.analysed(link.settings(), own.and(&link.edits(&photos)), progress).await?
+            }
+            (None, Some(before)) => imported.added_to(before, progress).await?,
+            (None, None) => {
+                let settings = imported.settings().unwrap_or(self.settings);
+                imported.analysed(settings, Default::default(), progress).await?
+            }
+        };
+        Ok(Loaded { overview: call.offer(analysis), restored: link.map(|link| (link.standpoint(&photos), link.model)) })
     }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Change {
     Settings(Settings),
-    /// With a shipped model, or else the file sent with it.
+    /// With a shipped model; or else the file sent with it; or else the model of a result file.
     FindTypes(Option<Kind>),
     /// At this many more pictures.
     Look(usize),
@@ -86,6 +111,7 @@ impl Question for Change {
             Self::FindTypes(shipped) => {
                 let model = match shipped {
                     Some(kind) => ModelChoice::Shipped(kind),
+                    None if call.files.is_empty() => ModelChoice::Saved,
                     None => ModelChoice::Own(read_model(&call.files[0]).await?.into()),
                 };
                 before.with_types(&model, &Site, progress).await?

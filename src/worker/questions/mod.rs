@@ -23,11 +23,12 @@ mod evaluating;
 mod exploring;
 mod exporting;
 mod loading;
+mod sharing;
 mod training;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-pub use self::{evaluating::*, exploring::*, exporting::*, loading::*, training::*};
+pub use self::{evaluating::*, exploring::*, exporting::*, loading::*, sharing::*, training::*};
 use super::{
     desk::Call,
     eyes::{LookAt, OpenLens},
@@ -66,7 +67,7 @@ requests! {
     answer: [
         ParsePiece, Load, Change, Settle, GetDots, GetRows, GetRow, FindRow, StepRows, GetMatches, PrepareSearch,
         GetMarkers, GetBasemap, GetTrends, GetDetails, GetCards, GetPhoto, GetKey, Locate, GetJoins, GetNeighbours,
-        GetScores, Compare, Tune, DrawCurves, Export, CheckModel, Train, GetConfused,
+        GetScores, Compare, Tune, DrawCurves, Export, ReadLink, MakeLink, GetSections, CheckModel, Train, GetConfused,
     ],
     answer_as_looker: [OpenLens, LookAt],
 }

@@ -22,6 +22,8 @@ export class App {
   errors = [];
   /** @type {((url: string) => boolean)[]} Requests to other origins that a test expects. */
   allowed = [];
+  /** @type {App[]} */
+  otherProfiles = [];
 
   /** @param {import("playwright-core").Page} page */
   constructor(page) {
@@ -45,11 +47,37 @@ export class App {
    * @returns {Promise<App>}
    */
   static async open(browser, url, options = {}) {
-    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
-    const app = new App(await context.newPage());
-    await app.page.goto(url);
+    const app = await App.visit(browser, url, options);
     await app.button("Try a sample").waitFor();
     return app;
+  }
+
+  /**
+   * @param {Browser} browser
+   * @param {string} url
+   * @param {import("playwright-core").BrowserContextOptions} [options]
+   * @returns {Promise<App>}
+   */
+  static async visit(browser, url, options = {}) {
+    const context = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      serviceWorkers: "block",
+      ...options,
+    });
+    const app = new App(await context.newPage());
+    await app.page.goto(url);
+    return app;
+  }
+
+  /**
+   * Opens an address as someone else would.
+   * @param {string} url
+   * @returns {Promise<App>}
+   */
+  async freshProfile(url) {
+    const other = await App.visit(/** @type {Browser} */ (this.page.context().browser()), url);
+    this.otherProfiles.push(other);
+    return other;
   }
 
   /**

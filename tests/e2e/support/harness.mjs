@@ -23,15 +23,16 @@ export function pageTest(name, body, { skip, missing, context } = {}) {
     const app = await App.open(browser, site.url, context);
     try {
       await body(app, site);
-      assert.deepEqual(missing ? [] : app.errors, []);
-      assert.deepEqual(
-        app.requests.filter(
-          (url) => new URL(url).origin !== new URL(site.url).origin && !app.allowed.some((is) => is(url)),
-        ),
-        [],
-      );
+      for (const { errors, requests, allowed } of [app, ...app.otherProfiles]) {
+        assert.deepEqual(missing ? [] : errors, []);
+        const foreign = requests.filter((url) => new URL(url).origin !== new URL(site.url).origin);
+        assert.deepEqual(
+          foreign.filter((url) => !allowed.some((is) => is(url))),
+          [],
+        );
+      }
     } finally {
-      await app.page.context().close();
+      for (const { page } of [app, ...app.otherProfiles]) await page.context().close();
     }
   });
 }

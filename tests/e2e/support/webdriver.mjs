@@ -45,6 +45,7 @@ export async function drive([program, ...args], capabilities) {
   const call = async (path, body, method = body ? "POST" : "GET") => {
     const response = await fetch(base + path, {
       method,
+      headers: { "content-type": "application/json" },
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(60_000),
     });
@@ -71,7 +72,7 @@ export async function drive([program, ...args], capabilities) {
       call("/window/rect", { width: 1440, height: 900 }).then(() => call("/url", { url })),
     click: (/** @type {string} */ xpath) => onElement(xpath, "click", {}),
     type: (/** @type {string} */ xpath, /** @type {string} */ text) => onElement(xpath, "value", { text }),
-    text: (/** @type {string} */ xpath) => onElement(xpath, "text"),
+    text: (/** @type {string} */ xpath) => onElement(xpath, "property/textContent"),
     /** Waits until the script returns something. */
     until: (/** @type {string} */ script) => eventually(script, () => call("/execute/sync", { script, args: [] })),
     close: () => call("", undefined, "DELETE").finally(stop),
