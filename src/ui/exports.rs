@@ -32,7 +32,7 @@ pub fn ExportList() -> impl IntoView {
         <h3>"Everything"</h3>
         <ul class="exports">
             {line("Records, events, types, corrections and settings. Drop it here to open it again.", &[("Result file", Format::Result)])}
-            {line("One row a photo, for a spreadsheet. Download CSV gives the same for programs.", &[("Photos", Format::Spreadsheet)])}
+            {line("One row a photo, for a spreadsheet. Download CSV gives the same for programs.", &[("Photo table", Format::Spreadsheet)])}
             {line("An id and an event on each line", &[("SED submission", Format::Sed)])}
             {(overview.corrected > 0).then(|| line("The corrected events, as truth or training labels", &[("Corrections", Format::Corrections)]))}
         </ul>
@@ -40,7 +40,7 @@ pub fn ExportList() -> impl IntoView {
         <ul class="exports">
             {albums}
             {line("One printable page with the events, series, charts and settings", &[("Report", Format::Report)])}
-            {line("One row an event, for a spreadsheet", &[("Events", Format::Events)])}
+            {line("One row an event, for a spreadsheet", &[("Event table", Format::Events)])}
             {line("With their photos, or as points for a map", &[("JSON", Format::Json), ("GeoJSON", Format::Geojson)])}
         </ul>
         <h3>"Figures"</h3>

@@ -151,9 +151,9 @@ pageTest("a result file goes from the page to the command and to a fresh profile
 pageTest("the page's exports are the command's, of the listed events", async (app) => {
   await app.load(SMALL);
   const formats = {
-    Photos: "spreadsheet",
+    "Photo table": "spreadsheet",
     "SED submission": "sed",
-    Events: "events",
+    "Event table": "events",
     JSON: "json",
     GeoJSON: "geojson",
     "Charts as SVG": "charts-svg",
