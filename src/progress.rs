@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
+    Unpacking,
     Reading,
     Joining,
     Splitting,
@@ -20,6 +21,7 @@ pub enum Stage {
 impl Stage {
     pub fn label(self) -> &'static str {
         match self {
+            Self::Unpacking => "Unpacking",
             Self::Reading => "Reading files",
             Self::Joining => "Joining files",
             Self::Splitting => "Splitting each user’s photos",

@@ -10,6 +10,7 @@ mod texts;
 mod time;
 mod towns;
 pub mod words;
+mod zones;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +23,7 @@ pub use strings::{Interner, Strings, hash};
 pub use texts::{TAG_BREAK, Texts, Vocabulary};
 pub use time::{DAY, HOUR, Hours, MINUTE, Seconds, Span, Time, YEAR, Zone, calendar, wall_seconds};
 pub use towns::Towns;
+pub use zones::{ZoneMap, zone_named};
 
 /// The user of a row whose user cell is empty. Two such rows are not known to be one person's.
 pub const UNKNOWN_USER: u32 = 0;

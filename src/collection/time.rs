@@ -28,11 +28,32 @@ pub enum Zone {
     Local,
     Utc,
     OffsetMinutes(i16),
+    /// It was in UTC, and the user named the zone.
+    ChosenMinutes(i16),
+}
+
+impl fmt::Display for Zone {
+    /// `UTC+05:30`; nothing for a clock of no known zone.
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Local => Ok(()),
+            Self::Utc => out.write_str("UTC"),
+            Self::OffsetMinutes(minutes) | Self::ChosenMinutes(minutes) => {
+                write!(
+                    out,
+                    "UTC{}{:02}:{:02}",
+                    if minutes < 0 { '-' } else { '+' },
+                    minutes.unsigned_abs() / 60,
+                    minutes.unsigned_abs() % 60
+                )
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Time {
-    /// The reading as written; no zone is applied.
+    /// The reading of the clock in its zone.
     pub wall: Seconds,
     pub zone: Zone,
     /// The record gave a date without a time of day.
@@ -42,6 +63,11 @@ pub struct Time {
 impl Time {
     pub fn local(wall: Seconds) -> Self {
         Self { wall, zone: Zone::Local, day_only: false }
+    }
+
+    /// What follows it on the screen: a mark, if it is not the photographer's own time.
+    pub fn suffix(self) -> &'static str {
+        if self.zone == Zone::Utc { " UTC" } else { "" }
     }
 }
 

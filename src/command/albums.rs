@@ -6,10 +6,15 @@ use std::{
     path::Path,
 };
 
-use super::{disk::real_path, failure_in, terminal::Terminal};
+use super::{
+    disk::real_path,
+    failure_in,
+    spool::{NOT_SPOOLED, spool},
+    terminal::Terminal,
+};
 use crate::{
     export::{Album, numbered},
-    import::counted,
+    import::{Picture, counted},
     pipeline::Failure,
     progress::{Progress, Stage},
 };
@@ -38,7 +43,7 @@ pub async fn write(
         let folder = under.join(&album.folder);
         fs::create_dir_all(&folder).map_err(|error| failure_in(&folder, error))?;
         for file in &album.files {
-            match place_under_a_free_name(&real_path(&file.picture.path), &folder, &file.name, placing) {
+            match place_picture(&file.picture, &folder, &file.name, placing) {
                 Ok(is_new) => placed += usize::from(is_new),
                 Err(error) => {
                     failed += 1;
@@ -52,6 +57,16 @@ pub async fn write(
     } else {
         Ok(placed)
     }
+}
+
+/// One from an archive has no file to link to, and is always copied.
+fn place_picture(picture: &Picture, folder: &Path, name: &str, placing: Placing) -> io::Result<bool> {
+    if picture.handle == NOT_SPOOLED || !picture.is_at_hand() {
+        return place_under_a_free_name(&real_path(&picture.path), folder, name, placing);
+    }
+    let mut unpacked = tempfile::NamedTempFile::new()?;
+    io::copy(&mut spool().member(picture.handle, 0..picture.size)?, &mut unpacked)?;
+    place_under_a_free_name(unpacked.path(), folder, name, Placing::Copy)
 }
 
 /// False if it is there already.

@@ -5,14 +5,18 @@ use std::{
     io::{Read, Seek, SeekFrom},
     ops::Range,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 use futures::{FutureExt, channel::oneshot};
 
-use super::{failure_in, terminal::Terminal};
+use super::{
+    failure_in,
+    spool::{NOT_SPOOLED, spool},
+    terminal::Terminal,
+};
 use crate::{
-    import::{self, Cause, DateOrder, Job, Library, Piece, Source},
+    collection::Zone,
+    import::{self, Cause, Hints, Job, Library, Piece, Source, counted},
     pipeline::{self, Failure, Imported},
 };
 
@@ -20,31 +24,37 @@ const BOTH: &str = "it is both an input and the output; choose another name for 
 
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// Photos and videos, their sidecars, result files, and SED XML, CSV or TSV of records, tags and labels
+    /// Photos and videos, their sidecars, result files, archives, and XML, JSON or tables of records, tags and labels
     #[arg(required = true, value_name = "FILE_OR_FOLDER")]
     pub paths: Vec<PathBuf>,
-    /// How to read 01/02/2024 in a file that has no date that tells
-    #[arg(long, value_name = "ORDER")]
-    pub date_order: Option<DateOrder>,
+    #[command(flatten)]
+    pub hints: Hints,
+    /// The zone, such as Europe/Paris, of photos that have a time in UTC and no place
+    #[arg(long, value_name = "ZONE")]
+    timezone: Option<String>,
 }
 
 impl Inputs {
     pub async fn load(&self, outputs: &[&Path], terminal: &Terminal) -> Result<Imported, Failure> {
-        import(&self.paths, self.date_order, outputs, terminal).await
+        let mut imported = import(&self.paths, &self.hints, outputs, terminal).await?;
+        if let Some(zone) = &self.timezone {
+            imported.library = pipeline::in_zone(imported.library, zone)?;
+        }
+        let in_utc = imported.library.photos.count_in(|zone| zone == Zone::Utc);
+        if in_utc > 0 {
+            terminal
+                .note(&format!("{} with no place left in UTC; --timezone gives local times", counted(in_utc, "photo")));
+        }
+        Ok(imported)
     }
 }
 
 pub async fn load(paths: &[PathBuf], terminal: &Terminal) -> Result<Library, Failure> {
-    Ok(import(paths, None, &[], terminal).await?.library)
+    Ok(import(paths, &Hints::default(), &[], terminal).await?.library)
 }
 
 /// `outputs` are never read, so that a result written into an input folder does not join the next run.
-async fn import(
-    paths: &[PathBuf],
-    date_order: Option<DateOrder>,
-    outputs: &[&Path],
-    terminal: &Terminal,
-) -> Result<Imported, Failure> {
+async fn import(paths: &[PathBuf], hints: &Hints, outputs: &[&Path], terminal: &Terminal) -> Result<Imported, Failure> {
     check_outputs(paths, outputs)?;
     let mut files = Vec::new();
     for path in paths {
@@ -57,7 +67,7 @@ async fn import(
     if files.is_empty() {
         return Err(failure_in(&paths[0], Cause::NothingKnown));
     }
-    let imported = pipeline::import(&Library::default(), &files, date_order, terminal).await?;
+    let imported = pipeline::import(&Library::default(), &files, hints, terminal).await?;
     imported.library.reports.iter().for_each(|report| terminal.report_on(report));
     Ok(imported)
 }
@@ -81,8 +91,8 @@ pub fn check_outputs(inputs: &[PathBuf], outputs: &[&Path]) -> Result<(), Failur
 
 /// An earlier result may be written over. Anything else that would have been read may not.
 fn check_replaceable(output: &Path) -> Result<(), Failure> {
-    const OUR_HEADERS: [&str; 3] =
-        ["id,user,taken,lat,lon,event,event_name,", "id,fold,true_type,", "event,name,type,"];
+    const OUR_HEADERS: [&str; 4] =
+        ["{\"version\":", "id,user,taken,lat,lon,event,event_name,", "id,fold,true_type,", "event,name,type,"];
     let (name, mut head) = (output.to_string_lossy(), Vec::new());
     File::open(output)
         .and_then(|file| file.take(64).read_to_end(&mut head))
@@ -90,7 +100,8 @@ fn check_replaceable(output: &Path) -> Result<(), Failure> {
     let is_ours = OUR_HEADERS
         .iter()
         .any(|header| String::from_utf8_lossy(&head).trim_start_matches('\u{feff}').starts_with(header));
-    let is_input = import::media::is_media_name(&name) || import::paths::has_ending(&name, "xml csv tsv xmp");
+    let is_input = import::media::is_media_name(&name)
+        || import::paths::has_ending(&name, "xml csv tsv xmp json jsonl ndjson xlsx zip gz");
     if is_input && !is_ours && !head.is_empty() { Err(failure_in(output, BOTH)) } else { Ok(()) }
 }
 
@@ -133,7 +144,13 @@ fn files_under(folder: &Path, outputs: &[&Path], terminal: &Terminal) -> Result<
                 .ok_or_else(|| failure_in(folder, error))?,
         };
         let size = path.metadata().map_or(0, |metadata| metadata.len());
-        files.push(DiskFile { name: path.display().to_string(), path, size, piped: None, is_from_a_folder: true });
+        files.push(DiskFile {
+            name: path.display().to_string(),
+            path,
+            size,
+            handle: NOT_SPOOLED,
+            is_from_a_folder: true,
+        });
     }
     for output in met_outputs {
         if output.is_dir() {
@@ -150,21 +167,29 @@ pub struct DiskFile {
     path: PathBuf,
     name: String,
     size: u64,
-    /// A pipe cannot be read twice or out of order, so it is held whole.
-    piped: Option<Arc<[u8]>>,
+    handle: u32,
     is_from_a_folder: bool,
 }
 
 impl DiskFile {
     pub fn open(path: &Path) -> Result<Self, Failure> {
+        let (name, is_from_a_folder) = (path.display().to_string(), false);
         let open = || {
             let metadata = path.metadata()?;
-            let piped: Option<Arc<[u8]>> = if metadata.is_file() { None } else { Some(std::fs::read(path)?.into()) };
-            let size = piped.as_ref().map_or(metadata.len(), |bytes| bytes.len() as u64);
-            Ok(Self { path: path.to_owned(), name: path.display().to_string(), size, piped, is_from_a_folder: false })
+            let (mut size, mut handle) = (metadata.len(), NOT_SPOOLED);
+            // A pipe cannot be read twice or out of order.
+            if !metadata.is_file() {
+                handle = spool().begin_member()?;
+                size = spool().append(File::open(path)?)?;
+            }
+            Ok(Self { path: path.to_owned(), name, size, handle, is_from_a_folder })
         };
         open().map_err(|error: std::io::Error| failure_in(path, error))
     }
+}
+
+fn unreadable(error: impl ToString) -> Cause {
+    Cause::Unreadable(error.to_string())
 }
 
 impl Source for DiskFile {
@@ -181,8 +206,8 @@ impl Source for DiskFile {
     }
 
     async fn read(&self, range: Range<u64>) -> Result<Vec<u8>, Cause> {
-        if let Some(bytes) = &self.piped {
-            return Ok(bytes[range.start as usize..range.end as usize].to_vec());
+        if self.handle != NOT_SPOOLED {
+            return spool().read(self.handle, range).map_err(unreadable);
         }
         if range.is_empty() {
             return Ok(Vec::new());
@@ -192,7 +217,26 @@ impl Source for DiskFile {
             file.seek(SeekFrom::Start(range.start))?;
             file.read_exact(&mut bytes).map(|()| bytes)
         };
-        read().map_err(|error| Cause::Unreadable(error.to_string()))
+        read().map_err(unreadable)
+    }
+
+    fn handle(&self) -> u32 {
+        self.handle
+    }
+
+    fn new_file(&self, name: String, is_from_a_folder: bool) -> Result<Self, Cause> {
+        Ok(Self {
+            path: PathBuf::new(),
+            name,
+            size: 0,
+            handle: spool().begin_member().map_err(unreadable)?,
+            is_from_a_folder,
+        })
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> Result<(), Cause> {
+        self.size += spool().append(bytes).map_err(unreadable)?;
+        Ok(())
     }
 
     async fn parse(&self, job: Job) -> Result<Piece, Cause> {
@@ -205,7 +249,7 @@ impl Source for DiskFile {
                 .zip([done])
                 .for_each(|(piece, done)| _ = done.send(piece))
         });
-        piece.await.map_err(|error| Cause::Unreadable(error.to_string()))?
+        piece.await.map_err(unreadable)?
     }
 
     fn jobs_at_once(&self) -> usize {

@@ -4,7 +4,11 @@ use std::{cell::RefCell, path::PathBuf, sync::Arc};
 
 use futures::channel::oneshot;
 
-use super::{encoder, terminal::Terminal};
+use super::{
+    encoder,
+    spool::{NOT_SPOOLED, spool},
+    terminal::Terminal,
+};
 use crate::{
     classify::visual::{Lens, Look, Looker, Undecodable},
     import::Picture,
@@ -32,7 +36,12 @@ impl<'a> DiskEyes<'a> {
 
 pub fn read(picture: &Picture) -> Result<Vec<u8>, Undecodable> {
     Undecodable::check_size(picture.size)?;
-    std::fs::read(super::disk::real_path(&picture.path)).map_err(Undecodable::because)
+    match picture.handle {
+        NOT_SPOOLED => std::fs::read(super::disk::real_path(&picture.path)),
+        _ if !picture.is_at_hand() => Err(std::io::ErrorKind::NotFound.into()),
+        handle => spool().read(handle, 0..picture.size),
+    }
+    .map_err(Undecodable::because)
 }
 
 impl Eyes for DiskEyes<'_> {

@@ -15,7 +15,7 @@ use crate::{
         clues::{Clues, CommonWords, Terms},
         default::fit::{self, Known, Lesson},
     },
-    collection::{NON_EVENT, Place, Towns, calendar},
+    collection::{NON_EVENT, Place, Towns, ZoneMap, calendar},
     import::Library,
     pipeline::Failure,
     score::{EventScores, Membership},
@@ -33,6 +33,12 @@ pub enum Arguments {
     /// Pack the outlines of countries, from TopoJSON
     Outlines {
         topojson: PathBuf,
+        #[arg(long)]
+        out: PathBuf,
+    },
+    /// Pack the time zone of each tenth of a degree, from lines of names
+    Zones {
+        grid: PathBuf,
         #[arg(long)]
         out: PathBuf,
     },
@@ -86,6 +92,7 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
         }
         Arguments::Outlines { topojson, out } => Output::to(Some(&out))?
             .write(&super::fit_outlines::pack(&read(&topojson)?).map_err(|error| failure_in(&topojson, error))?),
+        Arguments::Zones { grid, out } => Output::to(Some(&out))?.write(&ZoneMap::pack(&read(&grid)?)),
         Arguments::Tagger { files, out } => {
             Output::to(Some(&out))?.write(&Tagger::pack(&read(&files[0])?, &read(&files[1])?, &read(&files[2])?))
         }

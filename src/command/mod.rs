@@ -12,6 +12,7 @@ mod output;
 mod png;
 mod run;
 mod score;
+mod spool;
 mod terminal;
 mod train;
 
@@ -53,11 +54,20 @@ pub fn main() -> ExitCode {
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     let remedy = match &failure {
         Failure::Import(ImportError { cause: Cause::AmbiguousDates(_), .. }) => {
-            "; say with --date-order day-first or month-first"
+            "; say with --date-order day-first or month-first".into()
+        }
+        Failure::Import(ImportError { cause: Cause::UnsureColumns(_), .. }) => {
+            "; say with --column, as in --column taken=NAME --column user=NAME".into()
+        }
+        Failure::Import(ImportError { cause: Cause::NoReadableDate(_), .. }) => {
+            "; give their form with --date-format, or another column with --column taken=NAME".into()
+        }
+        Failure::Import(ImportError { rows_before: rows @ 1.., .. }) => {
+            format!("; --accept-partial takes the {} before that", crate::import::counted(*rows, "record"))
         }
         // The reader has all that it wants, as with `| head`.
         Failure::Cancelled(_) => return ExitCode::SUCCESS,
-        _ => "",
+        _ => String::new(),
     };
     terminal.note(&format!("eventshed: {failure}{remedy}"));
     ExitCode::FAILURE

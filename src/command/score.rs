@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{disk::DiskFile, failure_in, output::Output, terminal::Terminal};
 use crate::{
     classify::Kind,
-    import::{self, Contents, DateOrder, FileKind, counted},
+    import::{self, Contents, DateOrder, FileKind, Hints, counted},
     pipeline::Failure,
     score::{Scores, Setting, TRAINED_ON_TRUTH, TypeScores},
     shelf::{BuiltIn, Shelf},
@@ -54,8 +54,8 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
 }
 
 async fn read_labels(path: &Path, terminal: &Terminal) -> Result<Contents, Failure> {
-    // Dates play no part in a score, so their order need not be asked.
-    let file = import::read_file::<Failure>(&DiskFile::open(path)?, Some(DateOrder::DayFirst), terminal).await?;
+    let hints = Hints { date_order: Some(DateOrder::DayFirst), needs_no_dates: true, ..Hints::default() };
+    let file = import::read_file::<Failure>(&DiskFile::open(path)?, &hints, terminal).await?;
     if file.labels.is_empty() {
         return Err(failure_in(path, "it has no column of events or types, such as event, cluster or event_type"));
     }

@@ -116,8 +116,7 @@ async fn load(arguments: &Arguments, terminal: &Terminal) -> Result<Library, Fai
     disk::check_outputs(&arguments.non_events, &outputs)?;
     let mut library = arguments.inputs.load(&outputs, terminal).await?.library;
     for path in &arguments.non_events {
-        let mut file =
-            import::read_file::<Failure>(&DiskFile::open(path)?, arguments.inputs.date_order, terminal).await?;
+        let mut file = import::read_file::<Failure>(&DiskFile::open(path)?, &arguments.inputs.hints, terminal).await?;
         terminal.report_on(&file.report);
         file.labels = import::Labels::of_one_type(&file.photos.ids, NON_EVENT);
         library = library.with(vec![file])?;

@@ -10,7 +10,7 @@ use crate::{
     progress::{Cancelled, Progress, Stage},
 };
 
-const HEADER: &str = "id,user,taken,lat,lon,event,event_name,event_type,photo_type,event_start,event_end,town,keywords,notability,series,series_name,event_type_confidence,event_type_words,photo_type_confidence,date_flag,photo_type_from,path,corrected";
+const HEADER: &str = "id,user,taken,lat,lon,event,event_name,event_type,photo_type,event_start,event_end,town,keywords,notability,series,series_name,event_type_confidence,event_type_words,photo_type_confidence,date_flag,photo_type_from,path,corrected,time_zone";
 /// From `event` to `photo_type_from`.
 const EVENT_COLUMNS: usize = 16;
 const ROWS_A_CHUNK: usize = 4096;
@@ -54,12 +54,13 @@ pub async fn write_result<Error: From<Cancelled>>(
         for photo in photos.all().skip(first as usize).take(ROWS_A_CHUNK) {
             let row = photo as usize;
             let (place, path) = (photos.places[row], pictures.of(photo).map_or("", |picture| &picture.path));
+            let zone = Some(photos.zone(photo));
             writer.text(photos.ids.get(photo)).text(photos.user_name(photos.users[row])).value(photos.taken[row]);
             writer.value(place.map(|place| place.lat)).value(place.map(|place| place.lon));
             let Some(photo) =
                 included.map_or(Some(photo), |included| included.binary_search(&photo).ok().map(|at| at as u32))
             else {
-                writer.cells(&[b','; EVENT_COLUMNS]).text(path).text("excluded").end_row();
+                writer.cells(&[b','; EVENT_COLUMNS]).text(path).text("excluded").value(zone).end_row();
                 continue;
             };
             let (event, (photo_type, confidence)) = (events.of_photo[photo as usize], types.of_photo(photo));
@@ -70,7 +71,11 @@ pub async fn write_result<Error: From<Cancelled>>(
                     .basis_of_photo(photo)
                     .map_or(if photo_type.is_empty() { "" } else { "event" }, |basis| basis.name()),
             );
-            writer.text(path).text(if events.list[event as usize].corrected.is_some() { "yes" } else { "" }).end_row();
+            writer
+                .text(path)
+                .text(if events.list[event as usize].corrected.is_some() { "yes" } else { "" })
+                .value(zone)
+                .end_row();
         }
         write(&writer.take())?;
     }

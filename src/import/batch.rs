@@ -5,8 +5,10 @@ use futures::{Stream, StreamExt, stream};
 use hashbrown::HashMap;
 
 use super::{
-    Cause, Contents, DateOrder, FileKind, ImportError, NoteKind, Picture, Source,
+    Cause, Contents, FileKind, Hints, ImportError, NoteKind, Picture, Source, archives,
+    error::Stopped,
     file::names_photos,
+    hints,
     media::{self, Media},
     paths, read_file, sidecar,
 };
@@ -19,19 +21,35 @@ use crate::{
 const SMALL_FILES_AT_ONCE: usize = 64;
 /// What a picture or sidecar counts for in the progress, beside the bytes of tables.
 const BYTES_A_SMALL_FILE: u64 = 32 << 10;
-/// In a folder, only these are tried as tables. A file that the user names is tried whatever it is called.
-const TABLE_ENDINGS: &str = "xml csv tsv";
+
+/// A file that the user names is tried whatever it is called.
+pub(super) fn is_tried_in_a_folder(path: &str) -> bool {
+    paths::has_ending(path, "xml csv tsv json jsonl ndjson txt")
+}
 
 pub async fn read_all<Error: From<ImportError> + From<Cancelled>, File: Source>(
-    sources: &[&File],
-    date_order: Option<DateOrder>,
+    given: &[&File],
+    hints: &Hints,
     progress: &impl Progress,
 ) -> Result<Vec<Contents>, Error> {
+    let mut unpacked = Vec::new();
+    for &source in given {
+        unpacked.push(match archives::unpack(source, progress).await {
+            // It is listed among the other files.
+            Err(Stopped::Import(_)) if source.is_from_a_folder() => None,
+            outcome => outcome.map_err(Stopped::widened::<Error>)?,
+        });
+    }
+    let sources: Vec<&File> = given
+        .iter()
+        .zip(&unpacked)
+        .flat_map(|(&source, members)| members.as_deref().unwrap_or(std::slice::from_ref(source)))
+        .collect();
     let (pictures, others): (Vec<&File>, Vec<&File>) =
         sources.iter().copied().partition(|file| media::is_media_name(file.name()));
     let (maybe_sidecars, mut tables): (Vec<&File>, Vec<&File>) =
         others.into_iter().partition(|file| sidecar::may_be_sidecar(*file));
-    let is_tried = |file: &File| !file.is_from_a_folder() || paths::has_ending(file.name(), TABLE_ENDINGS);
+    let is_tried = |file: &File| !file.is_from_a_folder() || is_tried_in_a_folder(file.name());
     let small = |files: &[&File]| files.len() as u64 * BYTES_A_SMALL_FILE;
     let table_bytes: u64 = tables.iter().filter(|file| is_tried(file)).map(|file| file.size()).sum();
     let total = (small(&pictures) + small(&maybe_sidecars) + table_bytes).max(1) as f32;
@@ -48,38 +66,46 @@ pub async fn read_all<Error: From<ImportError> + From<Cancelled>, File: Source>(
     ];
     // Cameras and programs leave all sorts of files among photos.
     let expects_strays = files.iter().any(|file| file.report.rows > 0);
+    let mut first_refusal = None;
     for source in tables {
-        let may_be_a_stray = expects_strays && source.is_from_a_folder();
-        if !is_tried(source) || (may_be_a_stray && !names_photos(source).await) {
+        // Exports hold much JSON about other things, and a folder may have notes in text.
+        let is_doubtful = paths::has_ending(source.name(), if source.is_from_a_folder() { "json txt" } else { "json" })
+            && (source.is_from_a_folder() || expects_strays);
+        let may_be_a_stray = is_doubtful || (expects_strays && source.is_from_a_folder());
+        if !is_tried(source) || (may_be_a_stray && !names_photos(source, hints).await) {
             left_out.leave_out(NoteKind::OtherFile, source.name());
             continue;
         }
-        match read_file::<Stopped>(source, date_order, &next_part(source.size())).await {
+        let is_something_else = |cause: &Cause| match cause {
+            Cause::UnsureColumns(_) => may_be_a_stray,
+            Cause::NoUsableRows(_) => is_doubtful,
+            _ => cause.means_another_kind_of_file() && (expects_strays || source.is_from_a_folder()),
+        };
+        match read_file(source, hints, &next_part(source.size())).await {
             Ok(contents) => files.push(Contents { may_be_a_stray, ..contents }),
-            Err(Stopped::Import(error)) if expects_strays && error.cause.means_another_kind_of_file() => {
+            Err(Stopped::Import(error)) if is_something_else(&error.cause) => {
                 left_out.leave_out(NoteKind::OtherFile, source.name());
+                first_refusal.get_or_insert(error);
             }
-            Err(Stopped::Import(error)) => return Err(error.into()),
-            Err(Stopped::Cancelled(cancelled)) => return Err(cancelled.into()),
+            Err(stopped) => return Err(stopped.widened()),
         }
     }
+    let first_name = given.first().map_or("The folder", |file| file.name());
     if files.iter().all(|file| file.report.rows == 0) {
-        let unreadable = pictures.first().map(|file| (Cause::NotMedia, file));
-        let (cause, file) =
-            unreadable.map_or((Cause::NothingKnown, sources.first().copied()), |(cause, file)| (cause, Some(*file)));
-        return Err(cause.in_file(file.map_or("The folder", Source::name), None).into());
+        let unreadable = pictures.first().map(|file| Cause::NotMedia.in_file(file.name(), None));
+        return Err(unreadable
+            .or(first_refusal)
+            .unwrap_or_else(|| Cause::NothingKnown.in_file(first_name, None))
+            .into());
+    }
+    if let Some((_, name)) =
+        hints.columns.iter().find(|(_, name)| files.iter().all(|file| hints::position(&file.header, name).is_none()))
+    {
+        return Err(Cause::NoSuchColumn(name.clone()).in_file(first_name, None).into());
     }
     files.push(left_out);
     files.retain(|file| file.report.rows > 0 || !file.report.notes.all().is_empty());
     Ok(files)
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Stopped {
-    #[error(transparent)]
-    Import(#[from] ImportError),
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
 }
 
 fn with_starts<'a, File: Source>(
@@ -147,7 +173,7 @@ async fn read_sidecars<'a, File: Source>(
         progress.report(Stage::Reading, count as f32 / files.len() as f32).await?;
         match bytes.map(|bytes| sidecar::read(file.name(), &bytes)) {
             Ok(Some(sidecar)) => {
-                all.photos.push(&sidecar.facts.record(&sidecar.picture));
+                all.photos.push(&sidecar.record());
                 if sidecar.facts.taken.is_none() {
                     all.photos.keys[all.report.rows] = hash(sidecar.picture.as_bytes(), 0);
                 }

@@ -10,6 +10,8 @@ pub enum Column {
     User,
     Taken,
     TimeOfDay,
+    /// Flickr's mark that the time taken is only that of the upload.
+    TakenUnknown,
     Uploaded,
     Lat,
     Lon,
@@ -53,6 +55,7 @@ const NAMES: [(Column, &str); COLUMN_COUNT] = [
          datecreated created createdat creationdate creationtime when datum fecha",
     ),
     (Column::TimeOfDay, "time timeofday heure uhrzeit hora ora"),
+    (Column::TakenUnknown, "takenunknown datetakenunknown"),
     (
         Column::Uploaded,
         "uploaded dateuploaded dateupload uploaddate uploadeddate uploadtime uploadedat timeuploaded upload posted \
@@ -76,6 +79,28 @@ const NAMES: [(Column, &str); COLUMN_COUNT] = [
 ];
 
 impl Column {
+    /// Those that a user can give to a column, with their labels.
+    pub const CHOOSABLE: [(Self, &str); 14] = [
+        (Self::Id, "Id"),
+        (Self::User, "User"),
+        (Self::Taken, "Time taken"),
+        (Self::TimeOfDay, "Time of day"),
+        (Self::Uploaded, "Time of upload"),
+        (Self::Lat, "Latitude"),
+        (Self::Lon, "Longitude"),
+        (Self::Title, "Title"),
+        (Self::Description, "Description"),
+        (Self::Tags, "Tags"),
+        (Self::Album, "Album"),
+        (Self::Address, "Picture’s address"),
+        (Self::Event, "Event"),
+        (Self::EventType, "Event type"),
+    ];
+
+    pub fn usual_name(self) -> &'static str {
+        if self == Self::Address { "url" } else { NAMES[self as usize].1.split(' ').next().unwrap_or_default() }
+    }
+
     /// The column of this name, and how far down its list the name stands.
     fn ranked(name: &str) -> Option<(Self, usize)> {
         // A unit or a hint may follow the name: `Latitude (deg)`.

@@ -124,7 +124,7 @@ fn with_date_format(format: &str, text: &str) -> Option<Time> {
         (fields, length) = BrokenDownTime::parse_prefix(format.replace("%Y", "%y"), text).ok()?;
     }
     let date = fields.to_date().ok()?;
-    let rest = &text[length..];
+    let rest = text.get(length..)?;
     if rest.is_empty() {
         return assemble(date, None, Zone::Local);
     }
@@ -141,6 +141,13 @@ fn zone(text: &str) -> Option<Zone> {
         "" => Some(if text.is_empty() { Zone::Local } else { Zone::Utc }),
         _ => ["%:z", "%z"].iter().find_map(|format| BrokenDownTime::parse(format, offset).ok()?.offset()).map(zone_of),
     }
+}
+
+/// By a format of the user's, as for `strptime`. A time of day may follow a format that has none.
+pub fn in_format(format: &str, text: &str) -> Option<Time> {
+    let fields = BrokenDownTime::parse(format, text).ok().filter(|fields| fields.hour().is_some());
+    let Some(fields) = fields else { return with_date_format(format, text) };
+    assemble(fields.to_date().ok()?, Some(fields.to_time().ok()?), fields.offset().map_or(Zone::Local, zone_of))
 }
 
 /// None unless the text is a date in any order of day and month.

@@ -4,24 +4,37 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Preview;
+use crate::progress::Cancelled;
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
 pub enum Cause {
     #[error("cannot be read: {0}")]
     Unreadable(String),
     #[error("the file is empty")]
     Empty,
-    #[error("this is not UTF-8 text; if it is a table, save it as “CSV UTF-8”")]
+    #[error("this is not text, or any other kind of file that eventshed knows")]
     NotText,
     #[error(
-        "no known columns; expected SED XML, or a table whose header has names such as id, user, taken, lat, lon, \
+        "no known columns; expected XML, JSON, or a table whose header has names such as id, user, taken, lat, lon, \
          title and tags, but the file begins with “{0}”"
     )]
     UnknownLayout(String),
+    #[error("it is not clear which column holds what; its columns are {0}")]
+    UnsureColumns(String),
+    #[error("no table has a column “{0}”")]
+    NoSuchColumn(String),
+    #[error("the archive cannot be unpacked, and may have been cut short: {0}")]
+    Archive(String),
+    #[error("the archive unpacks to more than the limit of {0} times its size")]
+    Expands(u64),
+    #[error("malformed JSON: {0}")]
+    Json(String),
     #[error("a table of {0} needs an id column to be joined with photos")]
     NoIdColumn(String),
     #[error("this is not a photo or a video, or it is damaged")]
     NotMedia,
-    #[error("nothing here is a photo, a video, or metadata named .xml, .csv or .tsv")]
+    #[error("nothing here is a photo, a video, or metadata that eventshed knows")]
     NothingKnown,
     #[error("the file holds no photos")]
     NoRows,
@@ -31,7 +44,7 @@ pub enum Cause {
     OpenQuote,
     #[error("malformed XML: {0}")]
     Xml(String),
-    #[error("the file stops before its XML is complete; it may have been cut short")]
+    #[error("the file stops before it is complete; it may have been cut short")]
     Truncated,
     #[error("one record is longer than the limit of {0} MB; a quotation mark or tag may be left open")]
     RecordTooLong(u64),
@@ -54,6 +67,28 @@ pub struct ImportError {
     pub file: String,
     pub line: Option<u64>,
     pub cause: Cause,
+    /// How many records before the fault could be taken all the same.
+    pub rows_before: usize,
+    /// If saying what the columns are might help.
+    pub preview: Option<Box<Preview>>,
+}
+
+/// For a caller that may go on after a fault.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Stopped {
+    #[error(transparent)]
+    Import(#[from] ImportError),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl Stopped {
+    pub fn widened<Error: From<ImportError> + From<Cancelled>>(self) -> Error {
+        match self {
+            Self::Import(error) => error.into(),
+            Self::Cancelled(cancelled) => cancelled.into(),
+        }
+    }
 }
 
 impl Cause {
@@ -62,7 +97,7 @@ impl Cause {
     }
 
     pub fn in_file(self, file: &str, line: Option<u64>) -> ImportError {
-        ImportError { file: file.to_owned(), line, cause: self }
+        ImportError { file: file.to_owned(), line, cause: self, rows_before: 0, preview: None }
     }
 }
 

@@ -3,11 +3,13 @@
 use futures::{StreamExt, stream};
 
 use super::{
-    Cause, DateOrder, FileKind, FileReport, ImportError, Job, Labels, Layout, NoteKind, Picture, Piece, Source,
+    Cause, FileKind, FileReport, Hints, ImportError, Job, Labels, Layout, MemoryFile, NoteKind, Picture, Piece, Source,
     columns::Column,
+    error::{Stopped, excerpt},
     grouped_digits,
-    layout::Head,
+    layout::{Format, Head},
     piece::{leading_text, read_piece},
+    text,
 };
 use crate::{
     collection::Collection,
@@ -16,6 +18,7 @@ use crate::{
 
 const HEAD_BYTES: u64 = 64 << 10;
 const MOST_ROWS: usize = 50_000_000;
+const MOST_OTHER_ENCODING_MB: u64 = 1000;
 const MOST_TEXT_GB: usize = 1;
 
 #[derive(Clone, Debug)]
@@ -23,6 +26,8 @@ pub struct Contents {
     pub report: FileReport,
     pub photos: Collection,
     pub labels: Labels,
+    /// Of a table.
+    pub(super) header: Vec<String>,
     /// The line on which each photo or label starts.
     pub row_lines: Vec<u64>,
     /// For [`FileKind::Pictures`], the file of each photo.
@@ -42,12 +47,14 @@ impl Contents {
             ignored_columns: Vec::new(),
             records_without_a_file: 0,
             lacks_times: false,
+            encoding: None,
             notes: Default::default(),
         };
         Self {
             report,
             photos: Collection::default(),
             labels: Labels::default(),
+            header: Vec::new(),
             row_lines: Vec::new(),
             pictures: Vec::new(),
             may_be_a_stray: false,
@@ -65,54 +72,102 @@ impl Contents {
     }
 }
 
-/// `date_order` is for a file whose own dates do not show it.
 pub async fn read_file<Error: From<ImportError> + From<Cancelled>>(
     source: &impl Source,
-    date_order: Option<DateOrder>,
+    hints: &Hints,
     progress: &impl Progress,
 ) -> Result<Contents, Error> {
+    match read_utf8(source, hints, progress).await {
+        Err(Stopped::Import(ImportError { cause: Cause::NotText, .. })) => {
+            let (file, encoding) =
+                as_utf8(source, source.size()).await.map_err(|cause| cause.in_file(source.name(), None))?;
+            let mut contents = read_utf8(&file, hints, progress).await.map_err(Stopped::widened::<Error>)?;
+            contents.report.encoding = Some(encoding.to_owned());
+            Ok(contents)
+        }
+        outcome => outcome.map_err(Stopped::widened),
+    }
+}
+
+/// Its first bytes, with the name of the encoding that they were in.
+async fn as_utf8(source: &impl Source, bytes: u64) -> Result<(MemoryFile, &'static str), Cause> {
+    if text::decode(&source.read(0..bytes.min(HEAD_BYTES)).await?).0.contains('\0') {
+        return Err(Cause::NotText);
+    }
+    if bytes > MOST_OTHER_ENCODING_MB << 20 {
+        return Err(Cause::TooLarge(format!("{MOST_OTHER_ENCODING_MB} MB for a file that is not UTF-8")));
+    }
+    let bytes = source.read(0..bytes).await?;
+    let (text, encoding) = text::decode(&bytes);
+    Ok((MemoryFile::new(source.name(), text.into_owned()), encoding.name()))
+}
+
+async fn read_utf8(source: &impl Source, hints: &Hints, progress: &impl Progress) -> Result<Contents, Stopped> {
     let in_file = |cause: Cause| cause.in_file(source.name(), None);
-    let (mut layout, before_body) = read_head(source).await?;
+    let (head, before_body) = read_head(source, hints).await.map_err(in_file)?;
+    let (is_unsure, Head { mut layout, preview, .. }) = (head.is_unsure(hints), head);
+    let header = preview.as_ref().map(|preview| preview.header.clone()).unwrap_or_default();
+    let with_preview = |error| ImportError { preview: preview.clone().map(Box::new), ..error };
+    if is_unsure {
+        let names: Vec<String> = header.iter().take(30).map(|name| format!("“{}”", excerpt(name))).collect();
+        return Err(with_preview(in_file(Cause::UnsureColumns(names.join(", ")))).into());
+    }
     // The first rows nearly always show a file's habits, which saves reading it twice.
     let (start, stop) = (before_body.end, (before_body.end + HEAD_BYTES / 4).min(source.size()));
     let first_rows = read_piece(source, Job { layout: layout.clone(), start, stop, starts_at_a_record: true });
-    layout.habits = first_rows.await.map_err(in_file)?.evidence.habits(date_order);
+    layout.habits = first_rows.await.map_err(in_file)?.evidence.habits(hints.date_order);
     loop {
-        let whole = read_body::<Error>(source, &layout, before_body.clone(), progress).await?;
-        if let Some((line, cause)) = whole.evidence.open_question(date_order) {
+        let mut whole = read_body(source, &layout, before_body.clone(), progress).await?;
+        if let Some(cause) = whole.fault.take() {
+            let (line, rows_before) = (whole.lines + 1, whole.row_lines.len());
+            if !hints.accepts_partial || rows_before == 0 || cause == Cause::NotText {
+                return Err(ImportError { rows_before, ..cause.in_file(source.name(), Some(line)) }.into());
+            }
+            whole.notes.add(NoteKind::Broken, line, &cause.to_string());
+        }
+        if let Some((line, cause)) = whole.evidence.open_question(hints.date_order) {
             return Err(cause.in_file(source.name(), Some(line)).into());
         }
-        let habits = whole.evidence.habits(date_order);
+        let habits = whole.evidence.habits(hints.date_order);
         if std::mem::replace(&mut layout.habits, habits) == habits {
-            return Ok(finish(source.name(), &layout, whole)?);
+            return match finish(source.name(), &layout, whole) {
+                Err(error) if matches!(error.cause, Cause::NoReadableDate(_)) => Err(with_preview(error).into()),
+                outcome => Ok(Contents { header, ..outcome? }),
+            };
         }
     }
 }
 
-/// Whether its rows could be joined with pictures.
-pub(super) async fn names_photos(source: &impl Source) -> bool {
-    read_head(source).await.is_ok_and(|(layout, _)| layout.has(Column::Id) || layout.has(Column::Address))
+/// Whether its rows could be joined with pictures, and would add something.
+pub(super) async fn names_photos(source: &impl Source, hints: &Hints) -> bool {
+    let head = async { read_head(&as_utf8(source, source.size().min(HEAD_BYTES)).await?.0, hints).await };
+    let is_a_name = |column| matches!(column, Column::Id | Column::Address);
+    head.await
+        .is_ok_and(|(head, _)| head.layout.has_any(is_a_name) && head.layout.has_any(|column| column != Column::Id))
 }
 
-/// The layout, and a piece without rows that ends where they begin.
-async fn read_head(source: &impl Source) -> Result<(Layout, Piece), ImportError> {
-    let in_file = |cause: Cause| cause.in_file(source.name(), None);
-    let bytes = source.read(0..source.size().min(HEAD_BYTES)).await.map_err(in_file)?;
+/// With a piece without rows that ends where they begin.
+async fn read_head(source: &impl Source, hints: &Hints) -> Result<(Head, Piece), Cause> {
+    let bytes = source.read(0..source.size().min(HEAD_BYTES)).await?;
     let (text, is_damaged) = leading_text(&bytes, false);
-    let head = Head::read(text)
-        .map_err(|cause| in_file(if is_damaged || text.contains('\0') { Cause::NotText } else { cause }))?;
+    if is_damaged {
+        return Err(Cause::NotText);
+    }
+    let head = Head::read(text, hints).map_err(|cause| if text.contains('\0') { Cause::NotText } else { cause })?;
     let lines = memchr::memchr_iter(head.layout.line_end, &bytes[..head.body_start]).count() as u64;
-    Ok((head.layout, Piece { end: head.body_start as u64, lines, notes: head.notes, ..Piece::default() }))
+    let piece = Piece { end: head.body_start as u64, lines, notes: head.notes.clone(), ..Piece::default() };
+    Ok((head, piece))
 }
 
 /// Each piece guesses where its first record starts. A guess holds if the piece before ends just there; otherwise
 /// the piece is parsed again from that end. So a cut inside a quoted cell, CDATA or a comment costs only time.
-async fn read_body<Error: From<ImportError> + From<Cancelled>>(
+/// A fault ends the reading, and is left in the piece.
+async fn read_body(
     source: &impl Source,
     layout: &Layout,
     mut whole: Piece,
     progress: &impl Progress,
-) -> Result<Piece, Error> {
+) -> Result<Piece, Stopped> {
     let in_file = |cause: Cause| cause.in_file(source.name(), None);
     let (body_start, size, step) = (whole.end, source.size(), source.piece_bytes());
     let job = |start, stop, starts_at_a_record| Job { layout: layout.clone(), start, stop, starts_at_a_record };
@@ -130,13 +185,19 @@ async fn read_body<Error: From<ImportError> + From<Cancelled>>(
         if piece.start != Some(whole.end) {
             piece = read_piece(source, job(whole.end, stop, true)).await.map_err(in_file)?;
         }
-        if let Some(cause) = piece.fault {
-            return Err(cause.in_file(source.name(), Some(whole.lines + piece.lines + 1)).into());
-        }
         append(&mut whole, piece);
+        if whole.fault.is_some() {
+            return Ok(whole);
+        }
         check_limits(&whole.photos, whole.row_lines.len()).map_err(in_file)?;
         progress.report(Stage::Reading, stop as f32 / size as f32).await?;
     }
+    whole.fault = match whole.open_elements {
+        0 => None,
+        1.. => Some(Cause::Truncated),
+        _ if matches!(layout.format, Format::Json(_)) => Some(Cause::Json("a bracket closes no array".into())),
+        _ => Some(Cause::Xml("an end tag closes no element".into())),
+    };
     Ok(whole)
 }
 
@@ -158,17 +219,11 @@ fn append(whole: &mut Piece, piece: Piece) {
     whole.evidence.append(piece.evidence, whole.lines);
     whole.open_elements += piece.open_elements;
     whole.lines += piece.lines;
-    whole.end = piece.end;
+    (whole.end, whole.fault) = (piece.end, piece.fault);
 }
 
 fn finish(name: &str, layout: &Layout, whole: Piece) -> Result<Contents, ImportError> {
     let Piece { mut photos, mut labels, row_lines, mut notes, .. } = whole;
-    if whole.open_elements != 0 {
-        let surplus = Cause::Xml("an end tag closes no element".into());
-        return Err(
-            if whole.open_elements > 0 { Cause::Truncated } else { surplus }.in_file(name, Some(whole.lines + 1))
-        );
-    }
     if row_lines.is_empty() {
         return Err(
             match notes.all().iter().rfind(|note| note.kind.skips_the_row() && note.kind != NoteKind::AboveHeader) {
@@ -196,7 +251,8 @@ fn finish(name: &str, layout: &Layout, whole: Piece) -> Result<Contents, ImportE
         ignored_columns: layout.ignored_columns(),
         records_without_a_file: 0,
         lacks_times: layout.kind() == FileKind::Records && !layout.has(Column::Taken) && !layout.has(Column::Uploaded),
+        encoding: None,
         notes,
     };
-    Ok(Contents { report, photos, labels, row_lines, pictures: Vec::new(), may_be_a_stray: false, joined: None })
+    Ok(Contents { report, photos, labels, row_lines, ..Contents::gathering(name, layout.kind()) })
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use hashbrown::HashMap;
+use jiff::tz::TimeZone;
 
 use super::{
     Cause, Contents, FileKind, FileReport, ImportError, Labels, NoteKind, Picture, Pictures, Role, error::excerpt,
@@ -39,6 +40,8 @@ pub struct Library {
     picture_files: Vec<(usize, Rc<Contents>)>,
     /// Photos after these come from pictures and text files that belong to no record.
     record_count: usize,
+    /// For times in UTC that have no place.
+    zone: Option<TimeZone>,
 }
 
 impl Library {
@@ -117,6 +120,11 @@ impl Library {
         moves.filter(|(old, new)| old != new).collect()
     }
 
+    pub fn in_zone(mut self, zone: TimeZone) -> Self {
+        Rc::make_mut(&mut self.photos).localise(Some(&zone));
+        Self { zone: Some(zone), ..self }
+    }
+
     pub fn has_side_text(&self) -> bool {
         !self.text_files.is_empty()
     }
@@ -159,6 +167,7 @@ impl Library {
         self.record_count = photos.len();
         self.join_pictures(&mut photos);
         self.join_text(&mut photos)?;
+        photos.localise(self.zone.as_ref());
         self.photos = Rc::new(photos);
         Ok(())
     }

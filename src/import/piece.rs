@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cause, Labels, Layout, Source, habits::Evidence, layout::Format, report::Notes, row::Rows, sed_xml, table,
+    Cause, Labels, Layout, Source, event_lines, habits::Evidence, layout::Format, report::Notes, row::Rows, sed_xml,
+    table,
 };
 use crate::collection::Collection;
 
@@ -31,7 +32,7 @@ pub struct Piece {
     pub(super) row_lines: Vec<u64>,
     pub(super) notes: Notes,
     pub(super) evidence: Evidence,
-    /// XML elements around the photos: opened less closed.
+    /// XML elements or JSON arrays around the photos: opened less closed.
     pub(super) open_elements: i64,
     /// What stopped the reading, on the line after `lines`. It only counts if the start was right.
     pub(super) fault: Option<Cause>,
@@ -85,7 +86,9 @@ fn parse(job: &Job, bytes: &[u8], is_last: bool, may_ask_for_more: bool) -> Opti
     let (text, is_damaged) = leading_text(&bytes[skipped..], is_last);
     let first_record = match &job.layout.format {
         _ if job.starts_at_a_record => Some(0),
-        Format::SedXml => sed_xml::guess_start(text),
+        Format::SedXml(_) => sed_xml::guess_start(text),
+        Format::Json(json) => json.guess_start(text),
+        Format::EventLines => event_lines::guess_start(text),
         Format::Table(layout) => table::guess_start(layout, text),
     };
     let Some(first_record) = first_record else { return Some(Piece::default()) };
@@ -94,7 +97,9 @@ fn parse(job: &Job, bytes: &[u8], is_last: bool, may_ask_for_more: bool) -> Opti
     let window = Window { text, stop: job.stop.saturating_sub(start) as usize, is_last: is_last && !is_damaged };
     let mut rows = Rows::new(&job.layout, text);
     let outcome = match rows.format() {
-        Format::SedXml => sed_xml::read(&window, &mut rows),
+        Format::SedXml(owner) => sed_xml::read(owner.as_deref(), &window, &mut rows),
+        Format::Json(json) => json.read(&window, &mut rows),
+        Format::EventLines => event_lines::read(&window, &mut rows),
         Format::Table(layout) => table::read(layout, &window, &mut rows),
     };
     let (end, fault) = match outcome {

@@ -15,6 +15,8 @@ pub enum NoteKind {
     RepeatedHeader,
     ExtraCells,
     NotARow,
+    NotAPhoto,
+    Broken,
     NoId,
     UnknownPhoto,
     ConflictingLabel,
@@ -47,6 +49,8 @@ impl NoteKind {
             Self::RepeatedHeader => "the header again",
             Self::ExtraCells => "more cells than the header has, so its columns cannot be told apart",
             Self::NotARow => "a line of text that is not a row of the table",
+            Self::NotAPhoto => "an object that describes no photo",
+            Self::Broken => "the file is broken here, and nothing after this was read",
             Self::NoId => "no id to join it by",
             Self::UnknownPhoto => "no loaded photo has this id",
             Self::ConflictingLabel => "an earlier row gives this photo another label",
@@ -172,6 +176,8 @@ pub struct FileReport {
     pub lacks_times: bool,
     /// For pictures: how many records are left that none of them belongs to.
     pub records_without_a_file: usize,
+    /// If it is not UTF-8.
+    pub encoding: Option<String>,
     pub notes: Notes,
 }
 
@@ -192,6 +198,7 @@ impl FileReport {
         let ignored = format!("columns not used: {}", excerpt(&self.ignored_columns.join(", ")));
         let fileless = format!("no file was found for {}", counted(self.records_without_a_file, "record"));
         [
+            self.encoding.as_ref().map(|encoding| format!("read as {encoding}")),
             (self.records_without_a_file > 0).then_some(fileless),
             self.lacks_times.then_some(no_times),
             (!self.ignored_columns.is_empty()).then_some(ignored),

@@ -31,6 +31,30 @@ impl<'a> IndexMut<Column> for Row<'a> {
     }
 }
 
+/// For formats whose cells have to be put together.
+#[derive(Default)]
+pub struct OwnedRow(pub [String; COLUMN_COUNT]);
+
+impl OwnedRow {
+    pub fn borrowed(&self) -> Row<'_> {
+        Row(self.0.each_ref().map(|cell| cell.trim()))
+    }
+}
+
+impl Index<Column> for OwnedRow {
+    type Output = String;
+
+    fn index(&self, column: Column) -> &String {
+        &self.0[column as usize]
+    }
+}
+
+impl IndexMut<Column> for OwnedRow {
+    fn index_mut(&mut self, column: Column) -> &mut String {
+        &mut self.0[column as usize]
+    }
+}
+
 /// Fills a piece.
 pub struct Rows<'a> {
     pub piece: Piece,
@@ -53,7 +77,7 @@ impl<'a> Rows<'a> {
             layout,
             kind: layout.kind(),
             has_labels: layout.has_any(Column::is_label),
-            has_users: layout.has(Column::User),
+            has_users: layout.has(Column::User) && !layout.describes_files(),
             has_taken: layout.has(Column::Taken),
             text,
             counted_to: 0,
@@ -111,7 +135,7 @@ impl<'a> Rows<'a> {
         let composed: Option<String> = (!user.is_ascii()).then(|| user.nfc().collect());
         self.piece.photos.push(&Photo {
             id: whole_number(row[Column::Id]),
-            user: self.has_users.then_some(composed.as_deref().unwrap_or(user)),
+            user: (self.has_users || !user.is_empty()).then_some(composed.as_deref().unwrap_or(user)),
             taken,
             uploaded,
             place,
@@ -124,7 +148,8 @@ impl<'a> Rows<'a> {
     }
 
     fn taken(&mut self, row: &Row) -> Option<Time> {
-        let (date, clock) = (row[Column::Taken], row[Column::TimeOfDay]);
+        let is_unknown = matches!(row[Column::TakenUnknown], "1" | "true");
+        let (date, clock) = (if is_unknown { "" } else { row[Column::Taken] }, row[Column::TimeOfDay]);
         let mut taken = self.time(date, NoteKind::UnreadableTaken)?;
         if taken.is_none() && self.has_taken {
             self.note(NoteKind::NoTaken, row[Column::Id]);
@@ -137,7 +162,8 @@ impl<'a> Rows<'a> {
 
     /// None if the cell is unreadable, which is noted; `Some(None)` if it holds no date.
     fn time(&mut self, cell: &str, unreadable: NoteKind) -> Option<Option<Time>> {
-        let time = match dates::read(cell) {
+        let formatted = self.layout.date_format.as_deref().and_then(|format| dates::in_format(format, cell));
+        let time = match formatted.map_or_else(|| dates::read(cell), Reading::Certain) {
             Reading::Absent => return Some(None),
             Reading::Unreadable => None,
             Reading::Certain(time) => Some(time),
@@ -186,7 +212,10 @@ impl<'a> Rows<'a> {
         }
         listed.clone_into(last_listed);
         single.clone_into(last_single);
-        let separator = ['|', ';', ',', '\n'].into_iter().find(|&separator| listed.contains(separator));
+        let separator = self
+            .layout
+            .tag_separator
+            .or_else(|| ['|', ';', ',', '\n'].into_iter().find(|&separator| listed.contains(separator)));
         if !listed.is_empty() {
             self.piece.evidence.tags_have_separators |= separator.is_some();
             self.piece.evidence.tags_have_spaces |= listed.contains(' ');
@@ -210,11 +239,15 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// Decimal degrees, with a point or a comma, and perhaps a degree sign and a hemisphere.
+/// Decimal degrees, with a point or a comma, or degrees, minutes and seconds; perhaps with a hemisphere.
 fn degrees(cell: &str, hemisphere: &str, [positive, negative]: [char; 2]) -> Option<f64> {
     let value = cell.parse().ok().or_else(|| {
-        let number = cell.trim_matches([positive, negative, '°', ' ']).replace(',', ".").replace('−', "-");
-        number.parse().ok().map(|value: f64| if cell.contains(negative) { -value.abs() } else { value })
+        let number = cell.trim_matches([positive, negative]).replace(',', ".").replace('−', "-").replace("deg", "°");
+        let parts = number.split(['°', '\'', '"', '′', '″', '’']).map(str::trim).filter(|part| !part.is_empty());
+        let parts: Vec<f64> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        let size: f64 = parts.iter().zip([1.0, 60.0, 3600.0]).map(|(part, per_degree)| part.abs() / per_degree).sum();
+        let is_negative = cell.contains(negative) || parts.first()?.is_sign_negative();
+        (parts.len() <= 3).then_some(if is_negative { -size } else { size })
     });
     let is_negative = hemisphere.starts_with([negative, negative.to_ascii_lowercase()]);
     value.filter(|value: &f64| value.is_finite()).map(|value| if is_negative { -value.abs() } else { value })

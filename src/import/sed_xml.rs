@@ -1,4 +1,5 @@
-//! The XML of the MediaEval Social Event Detection task: `<photo>` elements, with fields as attributes or children.
+//! The XML of the MediaEval Social Event Detection task, of Div400 and of Flickr's API: `<photo>` elements, with fields
+//! as attributes or children.
 
 use std::io::BufRead;
 
@@ -17,6 +18,9 @@ use super::{
 };
 use crate::collection::TAG_BREAK;
 
+/// As for JSON.
+const DEEPEST: usize = 128;
+
 /// The first `<photo`. It may lie inside a comment or CDATA, which the caller finds out.
 pub fn guess_start(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
@@ -25,12 +29,18 @@ pub fn guess_start(text: &str) -> Option<usize> {
     })
 }
 
+pub fn album_owner(head: &str) -> Option<String> {
+    let album = &head[head[..guess_start(head)?].find("<photoset ")?..];
+    let Ok(Event::Start(tag)) = Reader::from_str(album).read_event() else { return None };
+    Some(tag.attributes().flatten().find(|attribute| attribute.key.0 == "owner")?.value.into_owned())
+}
+
 fn is_photo(name: &[u8]) -> bool {
     name.eq_ignore_ascii_case(b"photo")
 }
 
 /// Reads the photos that start before the window's stop, and gives the start of the next.
-pub fn read(window: &Window, rows: &mut Rows) -> Result<usize, Stop> {
+pub fn read(owner: Option<&str>, window: &Window, rows: &mut Rows) -> Result<usize, Stop> {
     let mut reader = Reader::from_str(window.text);
     // A piece closes elements that another piece opened, so nesting is checked here instead.
     let config = reader.config_mut();
@@ -89,7 +99,9 @@ pub fn read(window: &Window, rows: &mut Rows) -> Result<usize, Stop> {
         }
         if photo.open.is_empty() {
             rows.move_to(photo_start);
-            rows.add(&Row(std::array::from_fn(|column| photo.fields[column].trim())));
+            let mut row = Row(std::array::from_fn(|column| photo.fields[column].trim()));
+            row[Column::User] = owner.unwrap_or(row[Column::User]);
+            rows.add(&row);
             photo.fields.iter_mut().for_each(String::clear);
         }
     }
@@ -109,6 +121,9 @@ struct PhotoElement<'a> {
 
 impl<'a> PhotoElement<'a> {
     fn open(&mut self, name: &'a str, tag: &BytesStart) -> Result<(), String> {
+        if self.open.len() > DEEPEST {
+            return Err(format!("elements are nested deeper than the limit of {DEEPEST}"));
+        }
         let is_root = self.open.is_empty();
         let outer = self.open.last().and_then(|&(_, field)| field);
         let field = match (self.names.column(name), outer) {
@@ -126,7 +141,9 @@ impl<'a> PhotoElement<'a> {
                 attribute.map_err(|_| format!("an attribute of <{}> is not name=\"value\"", excerpt(name)))?;
             let Some(column) = self.names.column(attribute.key.0) else { continue };
             let value = &mut self.fields[column as usize];
-            if value.is_empty() && (is_root || matches!(column, Column::Lat | Column::Lon)) {
+            if value.is_empty()
+                && (is_root || matches!(name, "owner" | "dates") || matches!(column, Column::Lat | Column::Lon))
+            {
                 // An entity that XML does not define, or a bare `&`, is text.
                 value.push_str(quick_xml::escape::unescape(&attribute.value).as_deref().unwrap_or(&attribute.value));
             }

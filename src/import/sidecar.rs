@@ -1,12 +1,15 @@
-//! Small files that each describe the picture beside them: XMP, and the JSON of Google Takeout.
+//! Small files that each describe the picture beside them: XMP, and the JSON of Google Takeout and of
+//! Flickr's export.
 
 use serde::Deserialize;
 
 use super::{
-    Source, dates,
+    Column, Source, dates,
+    json::flickr,
     media::{self, Facts},
     paths,
 };
+use crate::collection::Photo;
 
 pub const LARGEST_SIDECAR: u64 = 1 << 20;
 
@@ -14,6 +17,15 @@ pub struct Sidecar {
     /// The path of its picture. That of an XMP sidecar may lack its ending.
     pub picture: String,
     pub facts: Facts,
+    /// If it says them; otherwise they come from its picture's path.
+    id_and_album: Option<[String; 2]>,
+}
+
+impl Sidecar {
+    pub fn record(&self) -> Photo<'_> {
+        let record = self.facts.record(&self.picture);
+        self.id_and_album.as_ref().map_or(record, |[id, album]| Photo { id, album, ..record })
+    }
 }
 
 pub fn may_be_sidecar(source: &impl Source) -> bool {
@@ -23,11 +35,30 @@ pub fn may_be_sidecar(source: &impl Source) -> bool {
 /// None if the file is something else.
 pub fn read(path: &str, bytes: &[u8]) -> Option<Sidecar> {
     if !paths::has_ending(path, "xmp") {
-        return takeout(path, bytes);
+        return takeout(path, bytes).or_else(|| flickr_export(bytes));
     }
     let without_ending = [paths::folder(path), paths::stem(path)].concat();
     let picture = if media::is_media_name(&without_ending) { without_ending } else { path.to_owned() };
-    Some(Sidecar { picture, facts: media::read_xmp(bytes) })
+    Some(Sidecar { picture, facts: media::read_xmp(bytes), id_and_album: None })
+}
+
+fn flickr_export(bytes: &[u8]) -> Option<Sidecar> {
+    let row = flickr::exported_photo(bytes)?;
+    let (row, text) = (row.borrowed(), |column: Column| row[column].trim().to_owned());
+    let facts = Facts {
+        user: text(Column::User),
+        taken: dates::certain(row[Column::Taken]),
+        uploaded: dates::certain(row[Column::Uploaded]),
+        place: row[Column::Lat]
+            .parse()
+            .ok()
+            .zip(row[Column::Lon].parse().ok())
+            .and_then(|(lat, lon)| media::place(lat, lon)),
+        title: text(Column::Title),
+        description: text(Column::Description),
+        tags: text(Column::Tag),
+    };
+    Some(Sidecar { picture: text(Column::Address), facts, id_and_album: Some([Column::Id, Column::Album].map(text)) })
 }
 
 #[derive(Deserialize)]
@@ -63,7 +94,11 @@ fn takeout(path: &str, bytes: &[u8]) -> Option<Sidecar> {
         description: record.description,
         ..Facts::default()
     };
-    Some(Sidecar { picture: paths::folder(path).to_owned() + &takeout_name(paths::stem(path), &record.title), facts })
+    Some(Sidecar {
+        picture: paths::folder(path).to_owned() + &takeout_name(paths::stem(path), &record.title),
+        facts,
+        id_and_album: None,
+    })
 }
 
 /// Takeout changes some letters of a title and cuts a long one, so the sidecar's own name is the better guide as long as

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use futures::FutureExt;
+
 use super::{Cause, Job, Piece, read_piece};
 
 pub trait Source: Sized {
@@ -10,6 +12,16 @@ pub trait Source: Sized {
     fn size(&self) -> u64;
 
     fn read(&self, range: Range<u64>) -> impl Future<Output = Result<Vec<u8>, Cause>>;
+
+    /// For a library that cannot wait.
+    fn read_now(&self, range: Range<u64>) -> Result<Vec<u8>, Cause> {
+        self.read(range).now_or_never().expect("a source whose reads wait has its own `read_now`")
+    }
+
+    /// An empty file, for something that is unpacked from this one. It is filled before the next is made.
+    fn new_file(&self, name: String, is_from_a_folder: bool) -> Result<Self, Cause>;
+
+    fn append(&mut self, bytes: &[u8]) -> Result<(), Cause>;
 
     /// The user did not name this file, only a folder above it.
     fn is_from_a_folder(&self) -> bool {
@@ -50,11 +62,12 @@ pub struct MemoryFile {
     pub name: String,
     pub bytes: Vec<u8>,
     pub piece_bytes: u64,
+    pub is_from_a_folder: bool,
 }
 
 impl MemoryFile {
     pub fn new(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.to_owned(), bytes: bytes.into(), piece_bytes: 4 << 20 }
+        Self { name: name.to_owned(), bytes: bytes.into(), piece_bytes: 4 << 20, is_from_a_folder: false }
     }
 }
 
@@ -69,6 +82,19 @@ impl Source for MemoryFile {
 
     async fn read(&self, range: Range<u64>) -> Result<Vec<u8>, Cause> {
         Ok(self.bytes[range.start as usize..range.end as usize].to_vec())
+    }
+
+    fn new_file(&self, name: String, is_from_a_folder: bool) -> Result<Self, Cause> {
+        Ok(Self { name, bytes: Vec::new(), is_from_a_folder, ..*self })
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> Result<(), Cause> {
+        self.bytes.extend(bytes);
+        Ok(())
+    }
+
+    fn is_from_a_folder(&self) -> bool {
+        self.is_from_a_folder
     }
 
     fn piece_bytes(&self) -> u64 {

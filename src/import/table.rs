@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Cause, NoteKind,
-    layout::Table,
+    layout::{Maker, Table},
     piece::{Stop, Window},
     row::{Row, Rows},
+    yfcc,
 };
 
 /// Whether a spreadsheet would run this text. Earlier guards are looked through, so that undoing one is exact.
@@ -177,7 +178,7 @@ fn take(table: &Table, records: &Records, record: &str, rows: &mut Rows) {
     if filled == 0 {
         return;
     }
-    if cells.map(|cell| cell.trim_start_matches('\u{feff}')).eq(&table.header) {
+    if cells.clone().map(|cell| cell.trim_start_matches('\u{feff}')).eq(&table.header) {
         return rows.note(NoteKind::RepeatedHeader, record);
     }
     if is_short && filled == 1 {
@@ -186,5 +187,14 @@ fn take(table: &Table, records: &Records, record: &str, rows: &mut Rows) {
     if is_short {
         rows.note(NoteKind::MissingCells, record);
     }
-    rows.add(&row);
+    if table.maker.is_none() && table.split_dates.is_empty() {
+        return rows.add(&row);
+    }
+    let cells: Vec<&str> = cells.collect();
+    for &(cell, column) in table.fallbacks.iter().rev() {
+        row[column] = cells.get(cell).copied().filter(|cell| !cell.is_empty()).unwrap_or(row[column]);
+    }
+    let dates: Vec<String> = table.split_dates.iter().map(|date| date.joined(&cells)).collect();
+    table.split_dates.iter().zip(&dates).for_each(|(date, joined)| row[date.column] = joined);
+    if table.maker == Some(Maker::Yfcc) { rows.add(&yfcc::decoded(&row).borrowed()) } else { rows.add(&row) }
 }

@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     cluster::Settings,
-    import::{self, DateOrder, Library, Source, paths},
+    collection::zone_named,
+    import::{self, Hints, Library, Source, paths},
     progress::{Progress, Stage},
 };
 
@@ -30,7 +31,7 @@ async fn is_result_file(source: &impl Source) -> bool {
 pub async fn import(
     library: &Library,
     sources: &[impl Source],
-    date_order: Option<DateOrder>,
+    hints: &Hints,
     progress: &impl Progress,
 ) -> Result<Imported, Failure> {
     let (mut files, mut saved, mut others) = (Vec::new(), Vec::new(), Vec::new());
@@ -45,10 +46,15 @@ pub async fn import(
         saved.push(own);
     }
     if !others.is_empty() || saved.is_empty() {
-        files.extend(import::read_all::<Failure, _>(&others, date_order, progress).await?);
+        files.extend(import::read_all::<Failure, _>(&others, hints, progress).await?);
     }
     progress.report(Stage::Joining, 0.0).await?;
     Ok(Imported { library: library.with(files)?, saved })
+}
+
+pub fn in_zone(library: Library, name: &str) -> Result<Library, Failure> {
+    let unknown = || Failure::Other(format!("“{name}” is not a time zone; one is named like Europe/Paris."));
+    Ok(library.in_zone(zone_named(name.trim()).ok_or_else(unknown)?))
 }
 
 impl Imported {
@@ -75,6 +81,8 @@ impl Imported {
         let is_as_saved = saved.settings == settings
             && saved.edits.exclusions == edits.exclusions
             && saved.keys == self.library.photos.keys
+            && saved.taken == self.library.photos.taken
+            && saved.uploaded == self.library.photos.uploaded
             && !self.library.has_side_text();
         let analysis =
             Analysis::edited_anew(self.library, settings, edits, is_as_saved.then_some(saved.clustering), progress)

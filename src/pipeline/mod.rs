@@ -11,7 +11,7 @@ use std::{cell::OnceCell, rc::Rc, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 pub use edits::{Edit, Edits, Exclusion, History};
-pub use loading::{Imported, import};
+pub use loading::{Imported, import, in_zone};
 pub use looking::{Eyes, Viewing, look_at};
 pub use result_file::Section;
 pub use training::materials;

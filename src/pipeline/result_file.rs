@@ -8,7 +8,7 @@ use super::{Analysis, Edits, Failure, Viewing};
 use crate::{
     classify::{Kind, Model},
     cluster::{Clustering, Settings, clues::Doubt},
-    collection::{Collection, Lists, PackedError, Packing},
+    collection::{Collection, Lists, PackedError, Packing, Time},
     import::{Contents, Labels, Picture, Role},
     progress::{Cancelled, Progress},
 };
@@ -60,6 +60,9 @@ pub struct Saved {
     pub edits: Edits,
     /// The keys of its photos, in order: the clustering holds only for just those.
     pub(super) keys: Vec<u64>,
+    /// Another zone changes these, but no key.
+    pub(super) taken: Vec<Option<Time>>,
+    pub(super) uploaded: Vec<Option<Time>>,
     pub(super) clustering: Clustering,
     pub(super) model: Option<(Option<Kind>, Arc<Model>)>,
     pub(super) viewing: Option<Viewing>,
@@ -147,6 +150,8 @@ pub(super) async fn read(
         settings: work.settings,
         edits: work.edits,
         keys: photos.keys.clone(),
+        taken: photos.taken.clone(),
+        uploaded: photos.uploaded.clone(),
         clustering: Clustering {
             members: work.clusters,
             doubts: work.doubts,

@@ -110,8 +110,8 @@ impl MapView {
         let ways = [0.5, first.x].map(|middle| bulk(sample().map(|point| nearest_turn(point.x, middle)).collect()));
         let across = if ways[1].length() < 0.9 * ways[0].length() { ways[1] } else { ways[0] };
         let (across, down) = (
-            across.padded(0.12, 3.0 / EQUATOR_KM),
-            bulk(sample().map(|point| point.y).collect()).padded(0.12, 3.0 / EQUATOR_KM),
+            across.padded(0.12, 5.0 / EQUATOR_KM),
+            bulk(sample().map(|point| point.y).collect()).padded(0.12, 5.0 / EQUATOR_KM),
         );
         let scale = (size.x / across.length()).min(size.y / down.length());
         Self { centre: World { x: across.middle(), y: down.middle() }, scale, size }.kept_in_bounds()

@@ -5,6 +5,7 @@ use leptos::{html, prelude::*};
 use super::{
     exports::ExportList,
     keys::KeyList,
+    mapping::ColumnMapping,
     sharing::ShareDialog,
     store::{Dialog, Store},
     widgets::{Glyph, IconButton},
@@ -21,6 +22,7 @@ pub fn Dialogs() -> impl IntoView {
     });
     let content = move || {
         let (title, body) = match open.get()? {
+            Dialog::Columns => ("Columns", ColumnMapping().into_any()),
             Dialog::Keys => ("Keys", KeyList().into_any()),
             Dialog::Share => ("Share", ShareDialog().into_any()),
             Dialog::Export => ("Export", ExportList().into_any()),

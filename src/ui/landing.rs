@@ -23,7 +23,7 @@ pub fn Landing() -> impl IntoView {
             <section class="drop-zone" aria-label="Drop zone">
                 <img src="./illustration.svg" alt="" />
                 <h2>"Drop photos, a folder or metadata here"</h2>
-                <p>"Photos and videos from any camera or phone, or XML or CSV with any of user, time, place, title and tags"</p>
+                <p>"Photos and videos; exports of Google Photos, Flickr or Instagram; or CSV, XML, JSON or Excel files with any of user, time, place, title and tags"</p>
                 <div class="buttons">
                     <button class="primary" on:click=|_| choose_files()><Icon glyph=Glyph::Drop />"Choose files"</button>
                     <button on:click=|_| choose_folder()>"Choose a folder"</button>

@@ -18,6 +18,7 @@ mod keeping;
 mod keys;
 mod landing;
 mod map;
+mod mapping;
 mod navigation;
 mod notices;
 mod report;

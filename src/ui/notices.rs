@@ -7,12 +7,11 @@ use super::{
     editing::Picking,
     report::RoleChoice,
     sharing::DatasetQuestion,
-    store::Store,
+    store::{Dialog, Store},
     widgets::{Glyph, IconButton},
-    work::asks_date_order,
 };
 use crate::{
-    import::{DateOrder, counted},
+    import::{Cause, DateOrder, ImportError, counted},
     pipeline::Failure,
 };
 
@@ -88,14 +87,26 @@ fn FailureNotice(failure: Failure) -> impl IntoView {
     let store = Store::current();
     let kept = (matches!(failure, Failure::Import(_)) && untrack(|| store.is_loaded()))
         .then_some("What was loaded before is unchanged.");
-    let order_buttons = asks_date_order(&failure).then(|| {
-        let button = |order, name| view! { <button on:click=move |_| store.read_incoming(Some(order))>{name}</button> };
-        [button(DateOrder::DayFirst, "Day first"), button(DateOrder::MonthFirst, "Month first")]
-    });
+    let order = |order, name| view! { <button on:click=move |_| store.read_again(|hints| hints.date_order = Some(order))>{name}</button> };
+    let answers = match &failure {
+        Failure::Import(ImportError { cause: Cause::AmbiguousDates(_), .. }) => {
+            [order(DateOrder::DayFirst, "Day first"), order(DateOrder::MonthFirst, "Month first")].into_any()
+        }
+        Failure::Import(ImportError { preview: Some(_), .. }) => {
+            view! { <button on:click=move |_| store.dialog.set(Some(Dialog::Columns))>"Choose columns…"</button> }
+                .into_any()
+        }
+        Failure::Import(ImportError { rows_before: rows @ 1.., .. }) => {
+            let label = format!("Take the {} before it", counted(*rows, "record"));
+            view! { <button on:click=move |_| store.read_again(|hints| hints.accepts_partial = true)>{label}</button> }
+                .into_any()
+        }
+        _ => ().into_any(),
+    };
     view! {
         <div class="notice failure" role="alert">
             <p>{failure.to_string()}<small>{kept}</small></p>
-            {order_buttons}
+            {answers}
             <IconButton glyph=Glyph::Close label="Dismiss" action=move |()| store.failure.set(None) />
         </div>
     }

@@ -25,7 +25,42 @@ pub fn Report() -> impl IntoView {
             }
         })
     };
-    view! { <div class="panel report" role="tabpanel" aria-label="Import report" tabindex="0">{files}{undecodable}</div> }
+    view! { <div class="panel report" role="tabpanel" aria-label="Import report" tabindex="0"><ZoneChoice />{files}{undecodable}</div> }
+}
+
+#[component]
+fn ZoneChoice() -> impl IntoView {
+    let (store, name) = (Store::current(), RwSignal::new(String::new()));
+    let counts = Memo::new(move |_| store.overview.read().zoneless_photos);
+    let state = move || match counts.get() {
+        [0, chosen] => format!("The zone that you named gives the local time of {}.", counted(chosen, "photo")),
+        [in_utc, _] => {
+            format!("{} with no place left in UTC. Name their zone to see local times.", counted(in_utc, "photo"))
+        }
+    };
+    let submit = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        store.set_zone(name.get_untracked());
+    };
+    let zones = || {
+        js_sys::Intl::supported_values_of(js_sys::Intl::SupportedValuesKey::TimeZone)
+            .iter()
+            .map(|zone| view! { <option value=zone.as_string()></option> })
+            .collect_view()
+    };
+    view! {
+        <Show when=move || counts.get() != [0; 2]>
+            <section>
+                <h2>"Time zone"</h2>
+                <p>{state}</p>
+                <form class="toolbar" on:submit=submit>
+                    <input aria-label="Time zone" list="zones" placeholder="Europe/Paris" required bind:value=name />
+                    <datalist id="zones">{zones()}</datalist>
+                    <button disabled=move || store.is_at_long_work()>"Apply"</button>
+                </form>
+            </section>
+        </Show>
+    }
 }
 
 #[component]

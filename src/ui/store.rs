@@ -48,6 +48,7 @@ impl Tab {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialog {
+    Columns,
     Keys,
     Export,
     Share,
@@ -67,6 +68,8 @@ pub struct Store {
     pub job: StoredValue<Option<AbortHandle>>,
     /// Being read, or waiting for the user to say how their dates run.
     pub incoming: RwSignal<Vec<Dropped>, LocalStorage>,
+    /// What the user has said about those.
+    pub hints: StoredValue<crate::import::Hints>,
     /// All that were sent to the worker, by handle.
     pub files: StoredValue<Vec<File>, LocalStorage>,
     /// Those that the user has agreed to load pictures from.
@@ -137,6 +140,7 @@ impl Store {
         Self {
             link: StoredValue::new_local(Link::start(Program::Worker)),
             job: StoredValue::new(None),
+            hints: StoredValue::default(),
             incoming: RwSignal::new_local(Vec::new()),
             files: StoredValue::new_local(Vec::new()),
             allowed_hosts: RwSignal::default(),

@@ -9,11 +9,11 @@ use web_sys::File;
 use super::{
     browser,
     dropped::Dropped,
-    store::{Model, Store, Tab},
+    store::{Dialog, Model, Store, Tab},
 };
 use crate::{
     cluster::Settings,
-    import::{Cause, DateOrder, ImportError, Role, media::is_media_name},
+    import::{Cause, Hints, ImportError, Role, media::is_media_name},
     pipeline::Failure,
     progress::Stage,
     view::Overview,
@@ -30,8 +30,10 @@ use crate::{
 const MILLISECONDS_A_BATCH: f64 = 2000.0;
 const FIRST_BATCH: usize = 24;
 
-pub fn asks_date_order(failure: &Failure) -> bool {
-    matches!(failure, Failure::Import(ImportError { cause: Cause::AmbiguousDates(_), .. }))
+/// Whether the files might be read once the user has answered a question.
+fn can_be_answered(failure: &Failure) -> bool {
+    let Failure::Import(ImportError { cause, rows_before, preview, .. }) = failure else { return false };
+    matches!(cause, Cause::AmbiguousDates(_)) || *rows_before > 0 || preview.is_some()
 }
 
 impl Store {
@@ -44,11 +46,12 @@ impl Store {
         } else if !files.is_empty() {
             let earlier = if untrack(|| self.is_reading()) { self.incoming.get_untracked() } else { Vec::new() };
             self.incoming.set([earlier, files].concat());
-            self.read_incoming(None);
+            self.read_again(|hints| *hints = Hints::default());
         }
     }
 
-    pub fn read_incoming(self, date_order: Option<DateOrder>) {
+    pub fn read_again(self, answer: impl FnOnce(&mut Hints)) {
+        self.hints.update_value(answer);
         // Made-up photos are never mixed with real ones.
         let adds = self.revision.get_untracked() != 0
             && !self.is_sample.get_untracked()
@@ -64,7 +67,7 @@ impl Store {
             let model = models.last().map(|dropped| dropped.file);
             model.iter().for_each(|file| self.own_model.set(Some(file.clone())));
             if !others.is_empty() {
-                self.load(others, adds, date_order, false).await?;
+                self.load(others, adds, self.hints.get_value(), false).await?;
             }
             self.incoming.set(Vec::new());
             self.find_types_with(model.map(Model::Own)).await
@@ -77,7 +80,7 @@ impl Store {
             let photos = browser::fetch_file("./sample/photos.csv", "sample-photos.csv");
             let truth = browser::fetch_file("./sample/truth.csv", "sample-truth.csv");
             let (photos, truth) = futures::future::try_join(photos, truth).await?;
-            self.load([photos, truth].map(Dropped::named).into(), false, None, true).await?;
+            self.load([photos, truth].map(Dropped::named).into(), false, Hints::default(), true).await?;
             self.find_types().await
         });
     }
@@ -95,6 +98,13 @@ impl Store {
         self.start(Stage::Joining, async move {
             self.show(self.ask(Change::Role { file, role }, &[]).await?);
             self.tab.set(Tab::Scores);
+            self.find_types().await
+        });
+    }
+
+    pub fn set_zone(self, name: String) {
+        self.start(Stage::Splitting, async move {
+            self.show_events(self.ask(Change::Zone(name), &[]).await?).await?;
             self.find_types().await
         });
     }
@@ -185,6 +195,9 @@ impl Store {
         if self.link.read_value().is_dead() {
             self.start_over();
         }
+        if matches!(failure, Failure::Import(ImportError { preview: Some(_), .. })) {
+            self.dialog.set(Some(Dialog::Columns));
+        }
         if !matches!(failure, Failure::Cancelled(_)) {
             self.failure.set(Some(failure));
         }
@@ -198,7 +211,7 @@ impl Store {
         let (job, handle) = abortable(async move {
             let outcome = work.await;
             self.cancel();
-            if !outcome.as_ref().is_err_and(asks_date_order) {
+            if !outcome.as_ref().is_err_and(can_be_answered) {
                 self.incoming.set(Vec::new());
             }
             outcome.unwrap_or_else(|failure| self.fail(failure));
@@ -226,7 +239,7 @@ impl Store {
         self,
         dropped: Vec<Dropped>,
         adds: bool,
-        date_order: Option<DateOrder>,
+        hints: Hints,
         is_sample: bool,
     ) -> Result<(), Failure> {
         let had_truth = adds && self.overview.read_untracked().truth().is_some();
@@ -240,11 +253,12 @@ impl Store {
             adds,
             origins,
             first_handle,
-            date_order,
+            hints,
             settings,
             link: opened.as_ref().map(|opened| opened.fragment.clone()),
         };
         let Reply { answer: Loaded { overview, restored }, files, revision } = self.ask(question, &files).await?;
+        self.files.write_value().extend_from_slice(&files);
         let only_adds_truth = adds && !had_truth && overview.truth().is_some() && overview.has_types;
         if !adds {
             self.forget_view();

@@ -87,6 +87,10 @@ fn Tabs() -> impl IntoView {
         let skipped: usize = notes().filter(|note| note.kind.skips_the_row()).map(|note| note.count).sum();
         let (count, action) =
             if skipped > 0 { (skipped, "skipped") } else { (notes().map(|note| note.count).sum(), "repaired") };
+        let (count, action) = match overview.zoneless_photos {
+            [in_utc, _] if in_utc > 0 && skipped == 0 => (in_utc, "in UTC"),
+            _ => (count, action),
+        };
         (count > 0).then(|| view! { <span class="badge" class:warning={skipped > 0}>{format!("{} {action}", grouped_digits(count))}</span> })
     };
     let button = move |tab: Tab| {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     cluster::Settings,
+    collection::Zone,
     import::{FileReport, Role, counted, grouped_digits},
     pipeline::{Analysis, Exclusion},
 };
@@ -14,6 +15,8 @@ const FILES_LISTED: usize = 100;
 pub struct Overview {
     pub photos: usize,
     pub undated_photos: usize,
+    /// Those whose time is in UTC, and those that were until the user named a zone.
+    pub zoneless_photos: [usize; 2],
     pub excluded_photos: usize,
     pub exclusions: Vec<Exclusion>,
     /// How many events are corrected.
@@ -64,6 +67,8 @@ impl Overview {
             settings: analysis.settings,
             is_tuned: analysis.is_tuned(analysis.settings.method),
             has_types: analysis.types.is_some(),
+            zoneless_photos: [|zone| zone == Zone::Utc, |zone| matches!(zone, Zone::ChosenMinutes(_))]
+                .map(|is_wanted: fn(Zone) -> bool| analysis.photos().count_in(is_wanted)),
             has_pictures: analysis.library.pictures.has_any_at_hand(),
             has_saved_model: analysis.saved_model.is_some(),
             unseen_pictures: analysis.unseen_pictures().count(),

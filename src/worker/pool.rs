@@ -1,12 +1,16 @@
 //! Dropped files, parsed by a pool of workers that ends with the import, and takes its memory with it.
 
-use std::{cell::OnceCell, ops::Range, rc::Rc};
+use std::{
+    cell::{OnceCell, RefCell},
+    ops::Range,
+    rc::Rc,
+};
 
 use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, File};
+use web_sys::{Blob, File, FileReaderSync};
 
 use super::{Link, Program, message::describe, questions::ParsePiece, serve::scope};
 use crate::import::{self, Cause, ImportError, Job, Piece, Source};
@@ -16,9 +20,16 @@ const MOST_PARSERS: usize = 8;
 #[derive(Default)]
 pub struct Pool {
     parsers: OnceCell<Vec<Rc<Link>>>,
+    /// The pictures that came out of archives. Their handles count up from `first_unpacked`.
+    pub unpacked: RefCell<Vec<File>>,
+    first_unpacked: u32,
 }
 
 impl Pool {
+    pub fn with_handles_from(first_unpacked: u32) -> Self {
+        Self { first_unpacked, ..Self::default() }
+    }
+
     pub fn size() -> usize {
         (scope().navigator().hardware_concurrency() as usize).clamp(1, MOST_PARSERS)
     }
@@ -99,6 +110,32 @@ impl Source for DroppedFile<'_> {
 
     async fn read(&self, range: Range<u64>) -> Result<Vec<u8>, Cause> {
         bytes_of(&self.slice(range)?).await
+    }
+
+    fn read_now(&self, range: Range<u64>) -> Result<Vec<u8>, Cause> {
+        let reader = FileReaderSync::new().map_err(unreadable)?;
+        Ok(Uint8Array::new(&reader.read_as_array_buffer(&self.slice(range)?).map_err(unreadable)?.into()).to_vec())
+    }
+
+    fn new_file(&self, path: String, is_from_a_folder: bool) -> Result<Self, Cause> {
+        let file = File::new_with_blob_sequence(&Array::new(), import::paths::file_name(&path)).map_err(unreadable)?;
+        let mut pictures = self.pool.unpacked.borrow_mut();
+        let handle = self.pool.first_unpacked + pictures.len() as u32;
+        pictures.extend(import::media::is_media_name(&path).then(|| file.clone()));
+        Ok(Self { file, size: 0, origin: Origin { path, is_from_a_folder }, handle, pool: self.pool })
+    }
+
+    /// The browser keeps the parts outside this worker's memory, and on disk if they are many.
+    fn append(&mut self, bytes: &[u8]) -> Result<(), Cause> {
+        let parts = Array::of2(&self.file, &Uint8Array::from(bytes));
+        self.file = File::new_with_blob_sequence(&parts, &self.file.name()).map_err(unreadable)?;
+        self.size += bytes.len() as u64;
+        if let Some(picture) =
+            self.pool.unpacked.borrow_mut().get_mut((self.handle - self.pool.first_unpacked) as usize)
+        {
+            picture.clone_from(&self.file);
+        }
+        Ok(())
     }
 
     /// Each read opens a pipe to another process, so the starts are joined and read as one.

@@ -108,7 +108,7 @@ fn a_corrected_event_does_not_capture_a_larger_cluster() {
 fn a_correction_of_pictures_outlasts_their_records_arriving_later() {
     let file = [MemoryFile::new("77001.jpg", jpeg(1, &[taken("2024:05:01 20:00:00")]))];
     let library =
-        block_on(pipeline::import(&Library::default(), &file, Default::default(), &Unwatched)).unwrap().library;
+        block_on(pipeline::import(&Library::default(), &file, &Default::default(), &Unwatched)).unwrap().library;
     let found = analyse(library, Settings::default());
     let named = edited(&found, [Edit::Rename(key(&found, "77001"), "Ours".into())]);
     let library = add(&named.whole, &[("records.csv", "id,user,taken\n77001,ana,2024-05-01 20:00\n")]).unwrap();

@@ -206,7 +206,9 @@ fn any_cut_into_pieces_gives_the_same_photos_and_report() {
         assert!(photos(&whole).iter().map(|photo| photo.description).eq(&descriptions), "seed {seed}");
         for piece_bytes in [1 + seed % 7, 23 + seed, 300] {
             let file = MemoryFile { piece_bytes, ..MemoryFile::new("photos", text.as_str()) };
-            let cut = block_on(pipeline::import(&Library::default(), &[file], None, &Unwatched)).unwrap().library;
+            let cut = block_on(pipeline::import(&Library::default(), &[file], &Default::default(), &Unwatched))
+                .unwrap()
+                .library;
             assert_eq!(
                 (photos(&cut), &cut.reports),
                 (photos(&whole), &whole.reports),

@@ -6,6 +6,8 @@ mod default_method;
 mod determinism;
 mod events;
 mod exports;
+mod formats;
+mod fuzz;
 mod import;
 mod made_up_photos;
 mod photo_files;

@@ -22,7 +22,7 @@ use crate::{
 
 fn import(library: &Library, files: &[(&str, Vec<u8>)]) -> Library {
     let files: Vec<_> = files.iter().map(|(name, bytes)| MemoryFile::new(name, bytes.clone())).collect();
-    block_on(pipeline::import(library, &files, None, &Unwatched)).unwrap().library
+    block_on(pipeline::import(library, &files, &Default::default(), &Unwatched)).unwrap().library
 }
 
 fn load(files: &[(&str, Vec<u8>)]) -> Library {
@@ -44,7 +44,7 @@ fn when_and_where(photos: &Collection, photo: u32) -> String {
 
 #[test]
 fn every_container_gives_its_date_and_place() {
-    let fields = [vec![taken("2024:05:01 20:15:30")], placed(-33.5, -70.25).into()].concat();
+    let fields = [vec![taken("2024:05:01 20:15:30")], placed(-33.5, -70.75).into()].concat();
     let (pixels, mut png, mut webp) = (stripes(true, 0), Vec::new(), Vec::new());
     fn encode(mut encoder: impl ImageEncoder, pixels: &image::RgbImage, exif: Vec<u8>) {
         encoder.set_exif_metadata(exif).unwrap();
@@ -53,7 +53,7 @@ fn every_container_gives_its_date_and_place() {
     encode(PngEncoder::new(&mut png), &pixels, tiff(&fields));
     encode(WebPEncoder::new_lossless(&mut webp), &pixels, tiff(&fields));
     let late = (0..3).fold(jpeg(0, &fields), |jpeg, _| with_segment(&jpeg, 0xe2, &[0; 60_000]));
-    let android = boxed(b"udta", &boxed(b"\xa9xyz", b"\0\x11\x15\xc7-33.5000-070.2500/"));
+    let android = boxed(b"udta", &boxed(b"\xa9xyz", b"\0\x11\x15\xc7-33.5000-070.7500/"));
     let keys = [
         vec![0; 8],
         boxed(b"mdta", b"com.apple.quicktime.location.ISO6709"),
@@ -61,7 +61,7 @@ fn every_container_gives_its_date_and_place() {
     ];
     let value =
         |number: u32, text: &str| boxed(&number.to_be_bytes(), &boxed(b"data", &[&[0; 8], text.as_bytes()].concat()));
-    let values = [value(1, "-33.5000-070.2500+520.000/"), value(2, "2024-05-01T20:15:30-0400")];
+    let values = [value(1, "-33.5000-070.7500+520.000/"), value(2, "2024-05-01T20:15:30-0400")];
     let apple = boxed(b"meta", &[boxed(b"keys", &keys.concat()), boxed(b"ilst", &values.concat())].concat());
     let files = [
         ("a.JPG", jpeg(0, &fields)),
@@ -70,13 +70,13 @@ fn every_container_gives_its_date_and_place() {
         ("misnamed.jpg", png),
         ("c.webp", webp),
         ("d.dng", tiff(&fields)),
-        ("e.mp4", video(1_714_594_530, &android)),
+        ("e.mp4", video(1_714_608_930, &android)),
         ("VID_20240501_201530.mp4", video(1_714_608_930, &android)),
         ("f.mov", video(1_714_608_930, &apple)),
     ];
     let library = load(&files);
     for (photo, (name, _)) in (0..).zip(&files) {
-        assert_eq!(when_and_where(&library.photos, photo), "2024-05-01 20:15:30 -33.5 -70.25", "{name}");
+        assert_eq!(when_and_where(&library.photos, photo), "2024-05-01 20:15:30 -33.5 -70.75", "{name}");
     }
 }
 
@@ -200,7 +200,7 @@ fn takeout_sidecars_date_their_pictures_and_an_albums_copies_count_once() {
 fn no_damage_to_a_file_stops_the_import_or_the_decoder_with_a_panic() {
     let fields = [vec![taken("2024:05:01 20:15:30")], placed(1.0, 2.0).into()].concat();
     let with_xmp = with_segment(&jpeg(0, &fields), 0xe1, format!("http://ns.adobe.com/xap/1.0/\0{XMP}").as_bytes());
-    let short_video = boxed(b"moov", &boxed(b"udta", &boxed(b"\xa9xyz", b"\0\x11\x15\xc7-33.5000-070.2500/")));
+    let short_video = boxed(b"moov", &boxed(b"udta", &boxed(b"\xa9xyz", b"\0\x11\x15\xc7-33.5000-070.7500/")));
     let mut random = fastrand::Rng::with_seed(5);
     for whole in [with_xmp, tiff(&fields), short_video].iter().cycle().take(600) {
         let mut damaged = whole[..random.usize(..=whole.len() + 200).min(whole.len())].to_vec();

@@ -114,7 +114,7 @@ fn a_long_link_restores_the_corrections_on_the_same_records_in_any_order() {
     let mut lines: Vec<&str> = SAMPLE.lines().collect();
     lines[1..].reverse();
     let file = [MemoryFile::new("other name.csv", lines.join("\n"))];
-    let imported = block_on(pipeline::import(&Library::default(), &file, None, &Unwatched)).unwrap();
+    let imported = block_on(pipeline::import(&Library::default(), &file, &Default::default(), &Unwatched)).unwrap();
     assert!(long.is_of(&imported.library.photos) && !long.is_of(&load(&SAMPLE.replacen("Lantern", "Lamp", 1)).photos));
     let edits = long.edits(&imported.library.photos);
     let recipient = typed(&block_on(imported.analysed(long.settings(), edits, &Unwatched)).unwrap());
@@ -164,11 +164,15 @@ fn saved(analysis: &Analysis) -> Vec<u8> {
     Section::ALL.map(|section| block_on(section.write(analysis, &Unwatched)).unwrap()).concat()
 }
 
-fn reopened(bytes: &[u8]) -> Result<Analysis, Failure> {
+pub fn reopened(bytes: &[u8]) -> Result<Analysis, Failure> {
     block_on(async {
-        let imported =
-            pipeline::import(&Library::default(), &[MemoryFile::new("saved.eventshed", bytes)], None, &Unwatched)
-                .await?;
+        let imported = pipeline::import(
+            &Library::default(),
+            &[MemoryFile::new("saved.eventshed", bytes)],
+            &Default::default(),
+            &Unwatched,
+        )
+        .await?;
         let settings = imported.settings().unwrap_or_default();
         imported
             .analysed(settings, Default::default(), &Unwatched)
@@ -234,10 +238,9 @@ fn a_link_and_a_result_file_of_version_1_still_open_whole() {
     let table = rows(&result_table(&analysis));
     let cells = table
         .iter()
-        .map(|row| ["id", "event", "event_name", "event_type", "corrected"].map(|name| row[name].as_str()).join(" "));
-    let expected =
-        ["1 1 Owls at night music yes", "2 1 Owls at night music yes", "3   excluded", "4 2 Muddy boots hike "];
-    assert_eq!(cells.map(|line| line.replace("    ", "   ")).collect::<Vec<_>>(), expected);
+        .map(|row| ["id", "event", "event_name", "event_type", "corrected"].map(|name| row[name].as_str()).join("|"));
+    let expected = ["1|1|Owls at night||yes", "2|1|Owls at night||yes", "3||||excluded", "4|2|Muddy boots|hike|"];
+    assert_eq!(cells.collect::<Vec<_>>(), expected);
     assert_eq!(
         (analysis.settings.method, analysis.settings.thresholds.time_gap.0, analysis.library.truth().is_some()),
         (Method::SplitMerge, 24.0, true)

@@ -20,7 +20,7 @@ pub const SAMPLE_TRUTH: &str = include_str!("../../www/sample/truth.csv");
 
 pub fn add(library: &Library, files: &[(&str, &str)]) -> Result<Library, Failure> {
     let files: Vec<_> = files.iter().map(|(name, text)| MemoryFile::new(name, *text)).collect();
-    block_on(pipeline::import(library, &files, None, &Unwatched)).map(|imported| imported.library)
+    block_on(pipeline::import(library, &files, &Default::default(), &Unwatched)).map(|imported| imported.library)
 }
 
 pub fn load(text: &str) -> Library {

@@ -35,7 +35,7 @@ fn iptc(resources: &[u8]) -> Option<Facts> {
     let (mut facts, mut tags) = (Facts::default(), Vec::new());
     while let Some((&[0x1c, record, number, high, low], after)) = rest.split_first_chunk() {
         let (value, after) = after.split_at_checked(u16::from_be_bytes([high, low]).into())?;
-        let text = crate::import::text::decode(value).trim().to_owned();
+        let text = crate::import::text::decode(value).0.trim().to_owned();
         match (record, number) {
             (2, 5) => facts.title = text,
             (2, 25) => tags.push(text),

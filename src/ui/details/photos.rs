@@ -141,7 +141,7 @@ pub fn PhotoText(photo: PhotoCard, with_date: bool) -> impl IntoView {
     let flag = photo.doubt.map(|doubt| format!("Flagged: {}", doubt.reason()));
     let when = photo
         .taken
-        .map(|time| if with_date { time.to_string() } else { calendar(time.wall).strftime("%H:%M").to_string() });
+        .map(|time| if with_date { time.to_string() } else { calendar(time.wall).strftime("%H:%M").to_string() } + time.suffix());
     let given =
         |text: String, class: &'static str| (!text.is_empty()).then(|| view! { <p class=class dir="auto">{text}</p> });
     let caption = photo.caption();

@@ -158,7 +158,7 @@ impl Store {
             self.load(
                 vec![Dropped::named(joined_file(&sections, Format::Result.file_name())?)],
                 false,
-                None,
+                Default::default(),
                 note.is_sample,
             )
             .await?;

@@ -215,13 +215,13 @@ fn follow_changes(camera: Camera) {
             .for_each(|size| view.update(|view| *view = view.resized(size)))
     };
     Effect::new(move || camera.canvas.get().iter().for_each(|canvas| browser::on_resize(canvas, follow_size)));
-    // It opens on the selection or else on everything, and moves later only when nothing would be left in view.
+    // It opens on the selected photos or else on everything, and moves later only when nothing would be left in view.
     Effect::new(move |has_opened: Option<bool>| {
         let (markers, area) = (contents.markers.read(), view.get_untracked().area(0.0));
         if !markers.is_empty() && (has_opened != Some(true) || !markers.iter().any(|marker| area.holds(marker.at))) {
             follow_size();
             camera.show_all();
-            if has_opened != Some(true) {
+            if has_opened != Some(true) && !contents.places.read_untracked().is_empty() {
                 camera.show_selection();
             }
         }

@@ -103,7 +103,10 @@ impl Store {
         self.start(Stage::Reading, async move {
             let files = try_join_all(dataset.files.iter().map(|file| async { fetch(resolved(file)?).await })).await?;
             self.settings.set(dataset.settings);
-            self.load(files, false, None, false).await?;
+            // So that a question about them can be answered.
+            self.incoming.set(files.clone());
+            self.hints.set_value(Default::default());
+            self.load(files, false, Default::default(), false).await?;
             self.hosted_files.set(dataset.files.join("\n"));
             clear_fragment();
             self.find_types_with(Some(Model::Shipped(dataset.model))).await

@@ -16,8 +16,10 @@ pub(super) fn Tooltip(camera: Camera) -> impl IntoView {
         let (hit, (photo, event), view) = (camera.hovered.get()?, card.get()??, camera.view.get());
         let dot = store.dots.read().pixel_of(hit, &view)?;
         let (facts, caption) = (event.facts(), photo.caption());
-        let by_and_when =
-            [photo.user].into_iter().chain(photo.taken.map(|time| time.to_string())).filter(|part| !part.is_empty());
+        let by_and_when = [photo.user]
+            .into_iter()
+            .chain(photo.taken.map(|time| format!("{time}{}", time.suffix())))
+            .filter(|part| !part.is_empty());
         Some(view! {
             <div class="pin" style:left=format!("{}px", dot.x + camera.gutter()) style:top=format!("{}px", dot.y)>
                 <div class="tooltip" role="tooltip" class:leftwards={dot.x > view.size.x / 2.0} class:upwards={dot.y > view.size.y / 2.0}>

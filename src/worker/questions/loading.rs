@@ -6,7 +6,7 @@ use super::{Question, training::read_model};
 use crate::{
     classify::Kind,
     cluster::Settings,
-    import::{self, Cause, DateOrder, Job, Library, Piece, Role},
+    import::{self, Cause, Hints, Job, Library, Piece, Role},
     pipeline::{self, Edit, Failure, ModelChoice},
     share::{Link, Standpoint},
     view::Overview,
@@ -28,7 +28,7 @@ impl Question for ParsePiece {
     }
 }
 
-/// Reads the files sent with it.
+/// Reads the files sent with it. The pictures from any archives come back, and take the next handles.
 #[derive(Serialize, Deserialize)]
 pub struct Load {
     /// Otherwise they replace what is loaded.
@@ -36,7 +36,7 @@ pub struct Load {
     /// By file. Handles count up from `first_handle`.
     pub origins: Vec<Origin>,
     pub first_handle: u32,
-    pub date_order: Option<DateOrder>,
+    pub hints: Hints,
     /// Those of a result file or a link come first.
     pub settings: Settings,
     /// The fragment of a result link that the files may be those of.
@@ -56,15 +56,20 @@ impl Question for Load {
     async fn answer(self, call: &Call) -> Result<Loaded, Failure> {
         let (before, empty) = (self.adds.then(|| call.analysis()).transpose()?, Library::default());
         let imported = {
-            let pool = Pool::default();
-            let handled = || (self.first_handle..).zip(&call.files);
-            call.gallery().files.borrow_mut().extend(handled().map(|(handle, file)| (handle, file.clone())));
-            let files = handled()
-                .zip(self.origins)
-                .map(|((handle, file), origin)| DroppedFile::from(file, origin, handle, &pool));
-            let files: Vec<_> = files.collect();
-            pipeline::import(before.map_or(&empty, |before| &before.whole), &files, self.date_order, &call.progress)
-                .await?
+            let pool = Pool::with_handles_from(self.first_handle + call.files.len() as u32);
+            let files = (self.first_handle..).zip(&call.files).zip(self.origins);
+            let files: Vec<_> =
+                files.map(|((handle, file), origin)| DroppedFile::from(file, origin, handle, &pool)).collect();
+            let imported =
+                pipeline::import(before.map_or(&empty, |before| &before.whole), &files, &self.hints, &call.progress)
+                    .await?;
+            let unpacked = pool.unpacked.take();
+            call.gallery()
+                .files
+                .borrow_mut()
+                .extend((self.first_handle..).zip(call.files.iter().chain(&unpacked).cloned()));
+            call.files_out.replace(unpacked);
+            imported
         };
         let (photos, progress) = (imported.library.photos.clone(), &call.progress);
         let link = match self.link.as_deref().map(Link::read) {
@@ -95,6 +100,7 @@ pub enum Change {
     /// At this many more pictures.
     Look(usize),
     Edit(Edit),
+    Zone(String),
     Role {
         file: usize,
         role: Role,
@@ -124,6 +130,7 @@ impl Question for Change {
                 after
             }
             Self::Edit(edit) => before.with_edit(edit, progress).await?,
+            Self::Zone(name) => before.with_library(pipeline::in_zone(before.whole.clone(), &name)?, progress).await?,
             Self::Role { file, role } => {
                 let mut library = before.whole.clone();
                 library.set_role(file, role);

@@ -1,0 +1,162 @@
+//! JSON as a run of objects: one a line, in an array, or just one. Each gives any number of photos.
+
+pub mod flickr;
+mod instagram;
+mod plain;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{
+    Cause, Column, NoteKind,
+    piece::{Stop, Window},
+    row::Rows,
+};
+
+/// An object whose first array is under one of these only wraps the photos.
+const WRAPPERS: [&str; 7] = ["photos", "images", "pictures", "items", "records", "results", "data"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Dialect {
+    Flickr,
+    Instagram,
+    Plain,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Json {
+    dialect: Dialect,
+    /// With its quotation marks. Other objects that begin with it are likely to be records too.
+    first_key: String,
+    is_wrapped: bool,
+    pub columns: Vec<Column>,
+    pub is_from_exiftool: bool,
+}
+
+/// Each with the text after its colon.
+fn keys(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.match_indices('"').filter_map(|(end, _)| {
+        let value = text[end + 1..].trim_start().strip_prefix(':')?.trim_start();
+        Some((text[..end].rsplit_once('"')?.1, value))
+    })
+}
+
+impl Json {
+    /// With where its records start. None if `head` is not JSON.
+    pub fn of(head: &str) -> Option<(Self, usize)> {
+        let first = head.trim_start().strip_prefix('[').unwrap_or(head).trim_start();
+        first.strip_prefix('{')?.trim_start().strip_prefix('"')?;
+        let is_a_remark = |(key, value): &(&str, &str)| Column::named(key).is_none() && !value.starts_with(['[', '{']);
+        let is_wrapper = |(key, value): &(&str, &str)| WRAPPERS.contains(key) && value.starts_with('[');
+        let wrapped = keys(head)
+            .find(|member| !is_a_remark(member))
+            .filter(is_wrapper)
+            .filter(|_| head.trim_start().starts_with('{'));
+        let body = wrapped.map_or(head, |(_, array)| array);
+        let mut names: Vec<&str> = keys(body).map(|(key, _)| key).collect();
+        let first_key = format!("\"{}\"", names.first().unwrap_or(&""));
+        names.sort_unstable();
+        names.dedup();
+        let has = |wanted: &[&str]| wanted.iter().all(|name| names.contains(name));
+        let (dialect, columns) = if has(&["uri", "creation_timestamp"]) {
+            (Dialect::Instagram, vec![Column::Id, Column::Taken])
+        } else if has(&["secret", "server"]) || has(&["photopage", "date_taken"]) {
+            let has_dates = names.iter().any(|name| name.contains("taken") || name.contains("upload"));
+            (
+                Dialect::Flickr,
+                [Column::Id, Column::User].into_iter().chain(has_dates.then_some(Column::Taken)).collect(),
+            )
+        } else {
+            (Dialect::Plain, plain::uses(&names).into_iter().map(|(_, column)| column).collect())
+        };
+        let is_from_exiftool = super::exiftool::uses(&names).is_some();
+        Some((
+            Self { dialect, first_key, is_wrapped: wrapped.is_some(), columns, is_from_exiftool },
+            head.len() - body.len(),
+        ))
+    }
+
+    /// It may be an object inside a record, which the caller finds out.
+    pub fn guess_start(&self, text: &str) -> Option<usize> {
+        memchr::memchr_iter(b'{', text.as_bytes()).find(|&at| text[at + 1..].trim_start().starts_with(&self.first_key))
+    }
+
+    /// Reads the objects that start before the window's stop, and gives the start of the next.
+    pub fn read(&self, window: &Window, rows: &mut Rows) -> Result<usize, Stop> {
+        let (text, mut at, mut plain) = (window.text, 0, plain::Reader::default());
+        loop {
+            at = window.after_blanks(at);
+            match text.as_bytes().get(at) {
+                None if window.is_last => return Ok(at),
+                None => return Err(Stop::NeedsMore(at)),
+                Some(b'{') if at >= window.stop => return Ok(at),
+                Some(b'{') => {
+                    let (record, length) = value_at(window, at, &text[at..], 0)?;
+                    let photos = match self.dialect {
+                        Dialect::Flickr => flickr::photos(&record),
+                        Dialect::Instagram => instagram::photos(&record),
+                        Dialect::Plain => plain.photo(&record).into_iter().collect(),
+                    };
+                    rows.move_to(at);
+                    photos.iter().for_each(|photo| rows.add(&photo.borrowed()));
+                    if photos.is_empty() {
+                        rows.note(NoteKind::NotAPhoto, &text[at..at + length]);
+                    }
+                    at += length;
+                }
+                Some(b']') if self.is_wrapped => {
+                    const OPENING: &str = "{\"\":[";
+                    let (_, length) = value_at(window, at, &format!("{OPENING}{}", &text[at..]), OPENING.len())?;
+                    rows.piece.open_elements -= 1;
+                    return match window.after_blanks(at + length) {
+                        end if end < text.len() => Err(Stop::Fault(end, Cause::Json("more follows its end".into()))),
+                        end if window.is_last => Ok(end),
+                        _ => Err(Stop::NeedsMore(at)),
+                    };
+                }
+                Some(mark @ (b'[' | b']' | b',')) => {
+                    rows.piece.open_elements += i64::from(*mark == b'[') - i64::from(*mark == b']');
+                    at += 1;
+                }
+                Some(_) => return Err(Stop::Fault(at, Cause::Json("a record must begin with {".into()))),
+            }
+        }
+    }
+}
+
+/// The value that `text` begins with, and its length. `text` is the window from `at` on, after `added` bytes.
+fn value_at(window: &Window, at: usize, text: &str, added: usize) -> Result<(Value, usize), Stop> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    match values.next() {
+        Some(Ok(value)) => Ok((value, values.byte_offset() - added)),
+        Some(Err(error)) if !error.is_eof() => {
+            let line_start: usize =
+                window.text[at..].split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            Err(Stop::Fault(at + line_start, Cause::Json(error.to_string().split(" at line").take(1).collect())))
+        }
+        _ if window.is_last => Err(Stop::Fault(at, Cause::Truncated)),
+        _ => Err(Stop::NeedsMore(at)),
+    }
+}
+
+/// A value as a cell. An object stands for its main member, and an array for its items, one a line.
+fn cell(value: &Value) -> String {
+    const MAIN: [&str; 9] = ["_content", "nsid", "username", "name", "tag", "title", "timestamp", "$date", "id"];
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join("\n"),
+        Value::Object(members) => MAIN.iter().find_map(|key| members.get(*key)).map(cell).unwrap_or_default(),
+        number_or_truth => number_or_truth.to_string(),
+    }
+}
+
+/// The first that is filled, of members named by JSON pointers with spaces between.
+fn first_of(value: &Value, pointers: &str) -> String {
+    pointers
+        .split(' ')
+        .filter_map(|pointer| value.pointer(pointer))
+        .map(cell)
+        .find(|cell| !cell.is_empty())
+        .unwrap_or_default()
+}
