@@ -43,7 +43,7 @@ pub async fn write(
         let folder = under.join(&album.folder);
         fs::create_dir_all(&folder).map_err(|error| failure_in(&folder, error))?;
         for file in &album.files {
-            match place_picture(&file.picture, &folder, &file.name, placing) {
+            match place_picture(file.picture, &folder, &file.name, placing) {
                 Ok(is_new) => placed += usize::from(is_new),
                 Err(error) => {
                     failed += 1;

@@ -187,7 +187,11 @@ impl Layout {
     }
 
     pub(super) fn ignored_columns(&self) -> Vec<String> {
-        let Format::Table(table) = &self.format else { return Vec::new() };
+        let table = match &self.format {
+            Format::Table(table) => table,
+            Format::Json(json) if !json.is_from_exiftool => return json.ignored.clone(),
+            _ => return Vec::new(),
+        };
         let ignored = table.header.iter().zip(&table.columns).filter(|(name, used)| used.is_none() && !name.is_empty());
         ignored.map(|(name, _)| name.clone()).collect()
     }

@@ -250,8 +250,10 @@ impl Library {
             let name = self.label_files[at].name.to_lowercase();
             name.contains("truth") || name.contains("gold")
         });
-        let only =
-            new.first().filter(|&&at| came_with_photos && new.len() == 1 && !self.label_files[at].labels.is_our_result);
+        // Any text file with two words on each line looks like labels.
+        let is_plain =
+            |file: &LabelFile| !(file.labels.is_our_result || (file.may_be_a_stray && file.labels.unnamed_pair));
+        let only = new.first().filter(|&&at| came_with_photos && new.len() == 1 && is_plain(&self.label_files[at]));
         if let Some(&chosen) = named.or(only).filter(|_| self.truth().is_none()) {
             self.set_role(chosen, Role::Truth);
         }

@@ -49,7 +49,7 @@ impl NoteKind {
             Self::RepeatedHeader => "the header again",
             Self::ExtraCells => "more cells than the header has, so its columns cannot be told apart",
             Self::NotARow => "a line of text that is not a row of the table",
-            Self::NotAPhoto => "an object that describes no photo",
+            Self::NotAPhoto => "an object that is not the record of one photo",
             Self::Broken => "the file is broken here, and nothing after this was read",
             Self::NoId => "no id to join it by",
             Self::UnknownPhoto => "no loaded photo has this id",

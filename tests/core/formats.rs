@@ -87,6 +87,27 @@ fn every_format_gives_the_clean_photos_under_any_name_packed_or_cut_into_pieces(
 }
 
 #[test]
+fn photos_are_found_in_albums_and_pages_and_other_json_makes_no_false_photo() {
+    let [one, two] =
+        [1, 2].map(|id| format!(r#"{{"id": {id}, "taken": "2024-05-01", "images": [{{"url": "s.jpg"}}]}}"#));
+    for text in [
+        format!(r#"[{{"id": "album", "date": "2024-05-01", "photos": [{one}, {two}]}}]"#),
+        format!(r#"{{"photos": [{one}], "videos": [{two}]}}"#),
+        format!("{{\"photos\": [{one}]}}\n{{\"photos\": [{two}]}}\n"),
+        format!(r#"{{"schema": {{"fields": []}}, "data": [{one}, {two}]}}"#),
+    ] {
+        assert_eq!(load(&text).photos.ids.iter().collect::<Vec<_>>(), ["1", "2"], "{text}");
+    }
+    for text in [
+        r#"{"id": {"0": 1}, "taken": {"0": "2024-05-01"}}"#,
+        r#"{"id": [1, 2], "taken": ["2024-05-01", "2024-05-02"]}"#,
+        r#"{"type": "FeatureCollection", "features": [{"properties": {"id": 1, "taken": "2024-05-01"}}]}"#,
+    ] {
+        assert!(read(MemoryFile::new("file", text)).err().unwrap().to_string().contains("not the record of one photo"));
+    }
+}
+
+#[test]
 fn an_instagram_post_gives_each_of_its_media_its_caption_and_hashtags() {
     let library = load(include_str!("../fixtures/formats/instagram.json"));
     let [first, second] = [0, 1].map(|photo| library.photos.photo(photo));

@@ -8,7 +8,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 /// Stripes run across or down; `seed` varies their width and colour.
 pub fn stripes(run_across: bool, seed: u32) -> RgbImage {
     RgbImage::from_fn(96, 64, |x, y| {
-        let is_lit = (if run_across { y } else { x } / (3 + seed % 5)) % 2 == 0;
+        let is_lit = (if run_across { y } else { x } / (3 + seed % 5)).is_multiple_of(2);
         Rgb(if is_lit { [250, 200 + (seed % 50) as u8, 220] } else { [10, 20, (seed * 7 % 90) as u8] })
     })
 }

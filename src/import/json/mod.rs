@@ -14,7 +14,7 @@ use super::{
 };
 
 /// An object whose first array is under one of these only wraps the photos.
-const WRAPPERS: [&str; 7] = ["photos", "images", "pictures", "items", "records", "results", "data"];
+const WRAPPERS: [&str; 8] = ["photos", "videos", "images", "pictures", "items", "records", "results", "data"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Dialect {
@@ -30,6 +30,8 @@ pub struct Json {
     first_key: String,
     is_wrapped: bool,
     pub columns: Vec<Column>,
+    /// Those among the first records that are not used.
+    pub ignored: Vec<String>,
     pub is_from_exiftool: bool,
 }
 
@@ -52,6 +54,9 @@ impl Json {
             .find(|member| !is_a_remark(member))
             .filter(is_wrapper)
             .filter(|_| head.trim_start().starts_with('{'));
+        let has_an_object_a_line =
+            head.lines().take(2).filter(|line| line.starts_with('{') && line.ends_with('}')).count() == 2;
+        let wrapped = wrapped.filter(|_| !has_an_object_a_line);
         let body = wrapped.map_or(head, |(_, array)| array);
         let mut names: Vec<&str> = keys(body).map(|(key, _)| key).collect();
         let first_key = format!("\"{}\"", names.first().unwrap_or(&""));
@@ -69,9 +74,12 @@ impl Json {
         } else {
             (Dialect::Plain, plain::uses(&names).into_iter().map(|(_, column)| column).collect())
         };
+        let is_ignored =
+            |name: &&str| dialect == Dialect::Plain && Column::named(name).is_none() && !WRAPPERS.contains(name);
+        let ignored = names.iter().copied().filter(is_ignored).map(str::to_owned).collect();
         let is_from_exiftool = super::exiftool::uses(&names).is_some();
         Some((
-            Self { dialect, first_key, is_wrapped: wrapped.is_some(), columns, is_from_exiftool },
+            Self { dialect, first_key, is_wrapped: wrapped.is_some(), columns, ignored, is_from_exiftool },
             head.len() - body.len(),
         ))
     }
@@ -95,7 +103,7 @@ impl Json {
                     let photos = match self.dialect {
                         Dialect::Flickr => flickr::photos(&record),
                         Dialect::Instagram => instagram::photos(&record),
-                        Dialect::Plain => plain.photo(&record).into_iter().collect(),
+                        Dialect::Plain => plain.photos(&record),
                     };
                     rows.move_to(at);
                     photos.iter().for_each(|photo| rows.add(&photo.borrowed()));
@@ -106,7 +114,10 @@ impl Json {
                 }
                 Some(b']') if self.is_wrapped => {
                     const OPENING: &str = "{\"\":[";
-                    let (_, length) = value_at(window, at, &format!("{OPENING}{}", &text[at..]), OPENING.len())?;
+                    let (rest, length) = value_at(window, at, &format!("{OPENING}{}", &text[at..]), OPENING.len())?;
+                    rows.move_to(at);
+                    let more = plain.photos(&rest).into_iter().filter(|photo| !photo[Column::Taken].is_empty());
+                    more.for_each(|photo| rows.add(&photo.borrowed()));
                     rows.piece.open_elements -= 1;
                     return match window.after_blanks(at + length) {
                         end if end < text.len() => Err(Stop::Fault(end, Cause::Json("more follows its end".into()))),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::cell;
+use super::{WRAPPERS, cell};
 use crate::import::{Column, exiftool, row::OwnedRow};
 
 pub fn uses(names: &[&str]) -> Vec<(usize, Column)> {
@@ -19,8 +19,16 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// None if no member is known.
-    pub fn photo(&mut self, record: &Value) -> Option<OwnedRow> {
+    /// The record itself, unless it is an album or a page of photos. An array without times lists one photo's sizes.
+    pub fn photos(&mut self, record: &Value) -> Vec<OwnedRow> {
+        let listed = WRAPPERS.iter().filter_map(|key| record[key].as_array()).flatten();
+        let inner: Vec<OwnedRow> = listed.flat_map(|item| self.photos(item)).collect();
+        let own = self.photo(record).filter(|_| inner.iter().all(|photo| photo[Column::Taken].is_empty()));
+        own.map_or(inner, |own| vec![own])
+    }
+
+    /// None if it says nothing of a photo, or has whole columns as its members.
+    fn photo(&mut self, record: &Value) -> Option<OwnedRow> {
         let own = record.as_object()?;
         let is_a_place = |(name, _): &(&String, &Value)| {
             ["location", "geo", "gps", "coordinates", "position"].contains(&name.as_str())
@@ -34,11 +42,16 @@ impl Reader {
         }
         let mut row = OwnedRow::default();
         for &(at, column) in &self.uses {
-            let column = if column == Column::Tags && values[at].is_array() { Column::Tag } else { column };
+            let column = match (column, values[at].as_array()) {
+                (Column::Tags, Some(_)) => Column::Tag,
+                (Column::Id | Column::Taken, Some(_)) => return None,
+                _ => column,
+            };
             if row[column].trim().is_empty() {
                 row[column] = cell(values[at]);
             }
         }
-        (!self.uses.is_empty()).then_some(row)
+        let tells = |&(_, column): &(usize, Column)| !column.is_label() && !row[column].is_empty();
+        self.uses.iter().any(tells).then_some(row)
     }
 }
