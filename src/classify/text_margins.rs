@@ -1,11 +1,10 @@
 //! A model's half for text, applied to a collection.
 
-use std::{cmp::Reverse, collections::BTreeMap};
-
 use rayon::prelude::*;
 
 use super::{
     TextModel,
+    decision::winner,
     text::{self, FIELD_WEIGHTS, Featurizer},
 };
 use crate::{
@@ -52,10 +51,19 @@ impl Table {
     }
 }
 
+fn lead(margins: &[f32]) -> (usize, f32) {
+    let class = winner(margins);
+    let others = margins.iter().enumerate().filter(|&(other, _)| other != class);
+    (class, margins[class] - others.fold(0.0, |best, (_, &margin)| if margin > best { margin } else { best }))
+}
+
 pub struct TextMargins {
     of_photo: Table,
-    of_token: Table,
-    tokens: Strings,
+    /// By token: the class that it speaks for, and by how much more than for any other or for none.
+    leads: Vec<(usize, f32)>,
+    words: Strings,
+    /// Empty where the tokens are the words.
+    word_of_token: Vec<u32>,
     tokens_of_text: [Lists; 3],
 }
 
@@ -102,10 +110,14 @@ impl TextMargins {
             let length = exact.unwrap_or(sums[classes].sqrt()).max(f32::MIN_POSITIVE);
             sums.iter_mut().zip(&model.bias).for_each(|(sum, bias)| *sum = *sum / length + bias);
         };
+        let (words, word_of_token) = tokens.words();
         Ok(Self {
             of_photo: Table::filled(photos.len(), classes + 1, score_photo, &progress.part(0.8, 0.2)).await?,
-            of_token,
-            tokens: tokens.all().strings().clone(),
+            leads: (0..tokens.all().count() as u32)
+                .map(|token| of_token.margins(token).map_or((0, 0.0), lead))
+                .collect(),
+            words,
+            word_of_token,
             tokens_of_text: tokens.of_text,
         })
     }
@@ -119,31 +131,30 @@ impl TextMargins {
     pub fn deciding_words(&self, photos: &Collection, members: &[u32], class: usize) -> Vec<&str> {
         // In whole numbers, so that the order of adding makes no difference.
         let mut pushes = Vec::<(u32, i64)>::new();
-        for &photo in members.iter().step_by(members.len().div_ceil(PHOTOS_SEARCHED)) {
-            let length = self.of_photo.row(photo)[self.of_photo.width - 1].sqrt();
-            for (token, weight) in text::weighted_tokens(photos, &self.tokens_of_text, photo) {
-                let Some(margins) = self.of_token.margins(token) else { continue };
-                let best_other = margins
-                    .iter()
-                    .enumerate()
-                    .filter(|&(other, _)| other != class)
-                    .map(|(_, &margin)| margin)
-                    .fold(0.0, f32::max);
-                pushes.extend(
-                    Some((token, (1e4 * weight * (margins[class] - best_other) / length) as i64))
-                        .filter(|&(_, push)| push > 0),
-                );
+        let searched: Vec<u32> = members.iter().copied().step_by(members.len().div_ceil(PHOTOS_SEARCHED)).collect();
+        let have_one_text = |&one: &u32, &other: &u32| {
+            let mut fields = photos.text_fields().into_iter().zip(&self.tokens_of_text);
+            fields.all(|(texts, tokens)| tokens.get(texts.text_id(one)) == tokens.get(texts.text_id(other)))
+        };
+        for alike in searched.chunk_by(have_one_text) {
+            let length = self.of_photo.row(alike[0])[self.of_photo.width - 1].sqrt();
+            for (token, weight) in text::weighted_tokens(photos, &self.tokens_of_text, alike[0]) {
+                let (favoured, lead) = self.leads[token as usize];
+                let push = (1e4 * weight * lead / length) as i64;
+                if favoured == class && push > 0 {
+                    pushes.push((
+                        self.word_of_token.get(token as usize).copied().unwrap_or(token),
+                        push * alike.len() as i64,
+                    ));
+                }
             }
         }
-        pushes.sort_unstable();
-        let mut of_word = BTreeMap::<&str, i64>::new();
-        for same in pushes.chunk_by(|a, b| a.0 == b.0) {
-            *of_word.entry(text::word_of(self.tokens.get(same[0].0))).or_default() +=
-                same.iter().map(|&(_, push)| push).sum::<i64>();
-        }
-        let mut words: Vec<(&str, i64)> = of_word.into_iter().collect();
-        words.sort_by_key(|&(_, push)| Reverse(push));
-        let least = words.first().map_or(0, |&(_, most)| most / 8);
-        words.into_iter().take(DECIDING_WORDS).take_while(|&(_, push)| push >= least).map(|(word, _)| word).collect()
+        pushes.sort_unstable_by_key(|&(word, _)| word);
+        let total = |same: &[(u32, i64)]| (same[0].0, same.iter().map(|&(_, push)| push).sum::<i64>());
+        let mut totals: Vec<(u32, i64)> = pushes.chunk_by(|a, b| a.0 == b.0).map(total).collect();
+        let least = totals.iter().map(|&(_, push)| push / 8).max().unwrap_or(0);
+        totals.retain(|&(_, push)| push >= least);
+        totals.sort_unstable_by(|a, b| b.1.cmp(&a.1).then_with(|| self.words.get(a.0).cmp(self.words.get(b.0))));
+        totals.into_iter().take(DECIDING_WORDS).map(|(word, _)| self.words.get(word)).collect()
     }
 }

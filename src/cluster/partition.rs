@@ -12,6 +12,7 @@ impl Partition {
         Self { parents: (0..count as u32).collect() }
     }
 
+    #[inline]
     pub fn root(&mut self, mut item: u32) -> u32 {
         while self.parents[item as usize] != item {
             let grandparent = self.parents[self.parents[item as usize] as usize];

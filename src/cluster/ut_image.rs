@@ -1,6 +1,6 @@
 //! The user-time image: row i holds user i's photos in order of time taken.
 
-use crate::collection::{Collection, Lists, Seconds};
+use crate::collection::{Collection, Lists, Seconds, in_batches};
 
 #[derive(Clone, Debug, Default)]
 pub struct UtImage {
@@ -27,7 +27,8 @@ impl UtImage {
 /// Stretches of rows, by the time of their first photo; those without a time last.
 pub fn in_order_of_start<'a>(photos: &Collection, segments: impl Iterator<Item = &'a [u32]>) -> Lists {
     // Ties keep the order of the UT-image.
-    let mut segments: Vec<_> = segments.map(|segment| (photos.time(segment[0]).unwrap_or(i64::MAX), segment)).collect();
-    segments.sort_by_key(|&(start, _)| start);
-    segments.into_iter().map(|(_, segment)| segment.iter().copied()).collect()
+    let mut timed = Vec::new();
+    in_batches(segments, |segment| timed.push((photos.time(segment[0]).unwrap_or(i64::MAX), segment)));
+    timed.sort_by_key(|&(start, _)| start);
+    timed.into_iter().map(|(_, segment)| segment.iter().copied()).collect()
 }

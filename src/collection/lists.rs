@@ -20,6 +20,7 @@ impl<T> Lists<T> {
         self.ends.push(self.items.len() as u32);
     }
 
+    #[inline]
     pub fn get(&self, index: u32) -> &[T] {
         &self.items[self.range(index)]
     }
@@ -30,6 +31,7 @@ impl<T> Lists<T> {
     }
 
     /// Where one list lies in [`Lists::items`].
+    #[inline]
     pub fn range(&self, index: u32) -> std::ops::Range<usize> {
         let index = index as usize;
         let start = if index == 0 { 0 } else { self.ends[index - 1] };
@@ -75,13 +77,13 @@ impl<T: Copy + Default> Lists<T> {
     /// Sorts `(list, item)` pairs into `count` lists in linear time. Each list keeps the order of the pairs.
     pub fn grouped(count: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         let mut ends = vec![0u32; count];
-        pairs.clone().for_each(|(list, _)| ends[list as usize] += 1);
+        in_batches(pairs.clone(), |(list, _)| ends[list as usize] += 1);
         let mut total = 0;
         for end in &mut ends {
             total += std::mem::replace(end, total);
         }
         let mut items = vec![T::default(); total as usize];
-        pairs.for_each(|(list, item)| {
+        in_batches(pairs, |(list, item)| {
             items[ends[list as usize] as usize] = item;
             ends[list as usize] += 1;
         });
@@ -92,7 +94,7 @@ impl<T: Copy + Default> Lists<T> {
 impl<T, List: IntoIterator<Item = T>> FromIterator<List> for Lists<T> {
     fn from_iter<I: IntoIterator<Item = List>>(lists: I) -> Self {
         let mut all = Self::default();
-        lists.into_iter().for_each(|list| all.push(list));
+        in_batches(lists, |list| all.push(list));
         all
     }
 }
@@ -146,9 +148,24 @@ impl Tally {
 
     /// Each item with its count, in the order first met.
     pub fn drain(&mut self) -> Vec<(u32, u32)> {
-        let counts = &mut self.counts;
-        self.met.drain(..).map(|item| (item, std::mem::take(&mut counts[item as usize]))).collect()
+        self.drain_as(|item, count| (item, count))
     }
+
+    pub fn drain_as<T>(&mut self, entry: impl Fn(u32, u32) -> T) -> Vec<T> {
+        let mut entries = Vec::with_capacity(self.met.len());
+        entries.extend(self.met.drain(..).map(|item| entry(item, std::mem::take(&mut self.counts[item as usize]))));
+        entries
+    }
+}
+
+/// For a long loop that runs once. A browser optimises a function while it runs, but only its next call gains.
+pub fn in_batches<Items: IntoIterator>(items: Items, mut work: impl FnMut(Items::Item)) {
+    #[inline(never)]
+    fn one_batch<Items: Iterator>(items: &mut Items, work: &mut impl FnMut(Items::Item)) -> bool {
+        (0..256).all(|_| items.next().map(&mut *work).is_some())
+    }
+    let mut items = items.into_iter();
+    while one_batch(&mut items, &mut work) {}
 }
 
 /// Draws 32-bit numbers, so that the order is the same on 32-bit and 64-bit targets.

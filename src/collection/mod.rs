@@ -16,10 +16,10 @@ use serde::{Deserialize, Serialize};
 
 pub use boilerplate::{is_file_name, is_gear, year_in};
 pub use event_type::{EVENT_TYPES, NON_EVENT, canonical_type, type_label};
-pub use lists::{Lists, Seen, Tally, shuffle};
+pub use lists::{Lists, Seen, Tally, in_batches, shuffle};
 pub use packed::{PackedError, Packing};
 pub use place::{Bounds, Degrees, Kilometres, Place, Point};
-pub use strings::{Interner, Strings, hash};
+pub use strings::{Interner, Strings, hash, is_same};
 pub use texts::{TAG_BREAK, Texts, Vocabulary};
 pub use time::{DAY, HOUR, Hours, MINUTE, Seconds, Span, Time, YEAR, Zone, calendar, wall_seconds};
 pub use towns::Towns;
@@ -198,7 +198,7 @@ impl Collection {
         self.ids.push(photo.id);
         self.addresses.push(photo.address);
         self.users.push(match self.users.last() {
-            Some(&last) if self.user_names.get(last) == user => last,
+            Some(&last) if self.user_names.strings().has_at(last, user) => last,
             _ => self.user_names.intern(user),
         });
         self.taken.push(photo.taken);

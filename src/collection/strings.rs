@@ -1,18 +1,32 @@
 //! Columns of strings, plain and interned.
 
+use std::hash::Hasher;
+
 use hashbrown::{HashTable, hash_table::Entry};
-use serde::{Deserialize, Serialize};
+use memchr::arch::all::is_equal;
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// The one hash behind keys, features and tie-breaks. Stored files depend on it.
 pub fn hash(bytes: &[u8], seed: u64) -> u64 {
     xxhash_rust::xxh64::xxh64(bytes, seed)
 }
 
+/// In WebAssembly, `==` compares a byte at a time.
+#[inline]
+pub fn is_same(one: &str, other: &str) -> bool {
+    is_equal(one.as_bytes(), other.as_bytes())
+}
+
 /// Many strings in one allocation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Strings {
+    #[serde(deserialize_with = "checked_with_simd")]
     text: String,
     ends: Vec<u32>,
+}
+
+fn checked_with_simd<'de, From: Deserializer<'de>>(from: From) -> Result<String, From::Error> {
+    simdutf8::basic::from_utf8(<&[u8]>::deserialize(from)?).map(str::to_owned).map_err(serde::de::Error::custom)
 }
 
 impl Strings {
@@ -22,10 +36,21 @@ impl Strings {
     }
 
     #[inline]
-    pub fn get(&self, index: u32) -> &str {
+    fn range(&self, index: u32) -> std::ops::Range<usize> {
         let index = index as usize;
         let start = if index == 0 { 0 } else { self.ends[index - 1] };
-        &self.text[start as usize..self.ends[index] as usize]
+        start as usize..self.ends[index] as usize
+    }
+
+    #[inline]
+    pub fn get(&self, index: u32) -> &str {
+        &self.text[self.range(index)]
+    }
+
+    /// Unlike `get`, this leaves the text unread where the lengths differ.
+    #[inline]
+    pub fn has_at(&self, index: u32, value: &str) -> bool {
+        is_equal(&self.text.as_bytes()[self.range(index)], value.as_bytes())
     }
 
     pub fn len(&self) -> usize {
@@ -92,9 +117,11 @@ impl Interner {
     }
 
     pub fn intern(&mut self, value: &str) -> u32 {
-        self.index();
+        if self.table.len() < self.strings.len() {
+            self.index();
+        }
         let short = short_hash(value);
-        let matches = |&(id, other): &(u32, u32)| other == short && self.strings.get(id) == value;
+        let matches = |&(id, other): &(u32, u32)| other == short && self.strings.has_at(id, value);
         match self.table.entry(widen(short), matches, |&(_, short)| widen(short)) {
             Entry::Occupied(found) => found.get().0,
             Entry::Vacant(slot) => {
@@ -113,11 +140,12 @@ impl Interner {
 
     pub fn find(&self, value: &str) -> Option<u32> {
         let short = short_hash(value);
-        let indexed = self.table.find(widen(short), |&(id, other)| other == short && self.get(id) == value);
+        let indexed = self.table.find(widen(short), |&(id, other)| other == short && self.strings.has_at(id, value));
         let mut unindexed = self.table.len() as u32..self.strings.len() as u32;
         indexed.map(|&(id, _)| id).or_else(|| unindexed.find(|&id| self.get(id) == value))
     }
 
+    #[inline]
     pub fn get(&self, id: u32) -> &str {
         self.strings.get(id)
     }
@@ -135,9 +163,12 @@ impl Interner {
     }
 }
 
-/// Half of the hash sits in the table, so that growing it and most mismatches never touch the text.
+/// It sits in the table, so that growing that and most mismatches never touch the text. No result depends on it.
+#[inline]
 fn short_hash(value: &str) -> u32 {
-    hash(value.as_bytes(), 0) as u32
+    let mut hasher = rustc_hash::FxHasher::default();
+    hasher.write(value.as_bytes());
+    hasher.finish() as u32
 }
 
 fn widen(short: u32) -> u64 {

@@ -56,6 +56,11 @@ impl Texts {
         self.words.get(text_id)
     }
 
+    /// Those of every distinct text, one after another.
+    pub fn all_words(&self) -> &[u32] {
+        self.words.items()
+    }
+
     /// One word for each tag of a text, in order; the empty word for a tag without letters.
     pub fn tag_words(&self, text_id: u32) -> &[u32] {
         self.whole_tags.as_ref().map_or(&[], |tags| tags.get(text_id))
@@ -78,7 +83,7 @@ impl Texts {
     pub(super) fn push(&mut self, text: &str, vocabulary: &mut Vocabulary) {
         // Neighbouring photos mostly share their text, and comparing is quicker than hashing.
         let id = match self.of_photo.last() {
-            Some(&last) if self.distinct.get(last) == text => last,
+            Some(&last) if self.distinct.strings().has_at(last, text) => last,
             _ => self.intern(text, vocabulary),
         };
         self.of_photo.push(id);
@@ -101,7 +106,7 @@ impl Texts {
         let mut found = Vec::with_capacity(text.len() / 4);
         if let Some(whole_tags) = &mut self.whole_tags {
             let mut tags = Vec::with_capacity(text.len() / 4);
-            for tag in text.split(TAG_BREAK) {
+            for tag in text.split([TAG_BREAK]) {
                 let before = found.len();
                 words::each_word(tag, &mut buffer, |word| found.push(vocabulary.words.intern(word)));
                 match found[before..] {

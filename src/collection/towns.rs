@@ -1,5 +1,7 @@
 //! An offline gazetteer.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::{PackedError, Packing, Place};
@@ -8,6 +10,7 @@ const GAZETTEER: Packing = Packing { name: "gazetteer", version: 1 };
 const STEPS_PER_DEGREE: f64 = 500.0;
 /// Towns are filed in bands of latitude this many steps wide, a fifth of a degree.
 const BAND: i32 = 100;
+const BANDS_TO_A_POLE: i32 = 90 * STEPS_PER_DEGREE as i32 / BAND;
 const KM_PER_STEP: f32 = 111.2 / STEPS_PER_DEGREE as f32;
 
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +28,8 @@ pub struct Towns {
     towns: Vec<Town>,
     /// Each ends a line.
     names: String,
+    /// Where each band begins in `towns`, from the South Pole, and where the last ends.
+    band_starts: Vec<usize>,
 }
 
 /// Columns, with each place as a step from the one before, compress to half the size.
@@ -64,7 +69,9 @@ impl Towns {
                 (lat, lon) = (lat + north, lon + east);
                 Town { lat, lon, size, name_start }
             });
-        Ok(Self { towns: towns.collect(), names })
+        let towns: Vec<Town> = towns.collect();
+        let start_of = |band: i32| towns.partition_point(|town| town.lat.div_euclid(BAND) < band);
+        Ok(Self { band_starts: (-BANDS_TO_A_POLE..=BANDS_TO_A_POLE + 1).map(start_of).collect(), towns, names })
     }
 
     fn name(&self, town: &Town) -> &str {
@@ -104,15 +111,18 @@ impl Towns {
         const WORLD: i32 = 360 * STEPS_PER_DEGREE as i32;
         let ((lat, lon), squeeze) = (steps(place), libm::cos(place.lat.value().to_radians()).max(0.01) as f32);
         let (reach, across) = ((kilometres / KM_PER_STEP) as i32, (kilometres / KM_PER_STEP / squeeze) as i32);
-        let key = |town: &Town| (town.lat.div_euclid(BAND), town.lon);
+        static PULL: LazyLock<[f32; 256]> =
+            LazyLock::new(|| std::array::from_fn(|size| libm::exp2f(0.4 * size as f32 / 4.0)));
+        let band = |lat: i32| (lat.div_euclid(BAND) + BANDS_TO_A_POLE).max(0) as usize;
         let mut nearest: Option<(f32, &Town)> = None;
-        for band in (lat - reach).div_euclid(BAND)..=(lat + reach).div_euclid(BAND) {
+        for ends in self.band_starts.windows(2).take(band(lat + reach) + 1).skip(band(lat - reach)) {
+            let towns = &self.towns[ends[0]..ends[1]];
             for lon in [lon, lon - WORLD, lon + WORLD].into_iter().filter(|lon| lon.abs() - across <= WORLD / 2) {
-                let first = self.towns.partition_point(|town| key(town) < (band, lon - across));
-                for town in self.towns[first..].iter().take_while(|town| key(town) <= (band, lon + across)) {
+                let first = towns.partition_point(|town| town.lon < lon - across);
+                for town in towns[first..].iter().take_while(|town| town.lon <= lon + across) {
                     let distance = KM_PER_STEP
                         * (((town.lat - lat) as f32).powi(2) + ((town.lon - lon) as f32 * squeeze).powi(2)).sqrt();
-                    let felt = distance / libm::exp2f(0.4 * f32::from(town.size) / 4.0);
+                    let felt = distance / PULL[usize::from(town.size)];
                     if distance <= kilometres && nearest.is_none_or(|(least, _)| felt < least) {
                         nearest = Some((felt, town));
                     }

@@ -98,7 +98,7 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
         }
         Arguments::Ontology { wordnet, out } => {
             let (data, index) = (read(&wordnet.join("data.noun"))?, read(&wordnet.join("index.noun"))?);
-            Output::to(Some(&out))?.write(&Ontology::pack(&data, &index, &BuiltIn.towns().await?))
+            Output::to(Some(&out))?.write(&Ontology::pack(&data, &index, &*BuiltIn.towns().await?))
         }
         Arguments::Lenses(arguments) => super::fit_lenses::run(arguments, terminal).await,
         Arguments::Halves { model: path, pixels_out } => {

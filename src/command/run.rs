@@ -1,6 +1,9 @@
 //! `eventshed run`
 
-use std::path::{Path, PathBuf};
+use std::{
+    mem::ManuallyDrop,
+    path::{Path, PathBuf},
+};
 
 use clap::ValueEnum;
 
@@ -121,7 +124,8 @@ async fn export(format: Format, file: Option<&Path>, catalog: &Catalog, terminal
 }
 
 pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failure> {
-    let catalog = Catalog::new(arguments.analyse(terminal).await?, Default::default());
+    // The process ends next, and freeing a large analysis bit by bit would only delay that.
+    let catalog = ManuallyDrop::new(Catalog::new(arguments.analyse(terminal).await?, Default::default()));
     let analysis = &catalog.analysis;
     analysis.remark_on_types().iter().for_each(|remark| terminal.note(remark));
     for (picture, cause) in analysis.undecodable_pictures() {

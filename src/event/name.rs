@@ -82,7 +82,7 @@ impl<'a> Namer<'a> {
         let terms = &self.events.list[event as usize].profile.terms;
         let mut keywords: Vec<&str> = Vec::new();
         for of in terms.ranked().into_iter().take_while(|of| of.weight > 0.1 * terms.heaviest) {
-            let word = self.clues.terms.spelling(self.photos, of.term);
+            let word = self.clues.terms.spelling(self.photos, of.term());
             let holds = |whole: &str, part: &str| whole.starts_with(part) || whole.ends_with(part);
             if keywords.iter().all(|known| !holds(stem(known), stem(word)) && !holds(stem(word), stem(known)))
                 && !is_gear(word)
@@ -154,10 +154,11 @@ impl<'a> Namer<'a> {
             caption.into_iter().flat_map(phrases::of_title).for_each(|phrase| add(phrase, 0.5 * support));
         }
         let is_usable = |term: &u32| !is_gear(clues.terms.spelling(photos, *term));
-        let heavy: Vec<u32> = terms.ranked().into_iter().map(|of| of.term).filter(is_usable).take(TAGS_TRIED).collect();
+        let heavy: Vec<u32> =
+            terms.ranked().into_iter().map(|of| of.term()).filter(is_usable).take(TAGS_TRIED).collect();
         let mut heavy_tags = BTreeMap::<&str, f32>::new();
         for (tags, support) in self.supported(event, &photos.tags) {
-            let tags = photos.tags.distinct().get(tags).split(TAG_BREAK).zip(photos.tags.tag_words(tags));
+            let tags = photos.tags.distinct().get(tags).split([TAG_BREAK]).zip(photos.tags.tag_words(tags));
             let tags = tags.filter(|&(_, &word)| clues.terms.of_word(word).is_some_and(|term| heavy.contains(&term)));
             tags.for_each(|(tag, _)| *heavy_tags.entry(tag).or_default() += support);
         }
@@ -167,12 +168,16 @@ impl<'a> Namer<'a> {
         let profile = &self.events.list[event as usize].profile;
         let no_names = profile.users.iter().map(|&(user, _)| photos.user_name(user)).chain(town).chain([""]);
         no_names.for_each(|name| _ = candidates.remove(stem(&words::run_together(name))));
+        let has_rivals = candidates.len() > 1;
         let scored = candidates.into_iter().filter_map(|(key, candidate)| {
             let spelling = candidate
                 .spellings
                 .into_iter()
                 .max_by(|a, b| (polish(&a.0) * a.1.sqrt()).total_cmp(&(polish(&b.0) * b.1.sqrt())))?
                 .0;
+            if !has_rivals {
+                return Some((candidate.support, spelling));
+            }
             let (mut telling, mut word_count) = (0.0, 0.0);
             words::each_word(&spelling, &mut String::new(), |word| {
                 telling += clues.terms.find(word).map_or(0.0, |term| terms.weight(term));

@@ -35,6 +35,9 @@ pub fn is_name_with_number(title: &str) -> bool {
 }
 
 pub fn of_title(title: &str) -> Vec<String> {
+    if !title.contains(' ') && is_file_name(title) {
+        return Vec::new();
+    }
     let title = words::plain(title);
     let (title, has_spaces) = (unnumbered(&title), title.contains(' '));
     let (mut phrases, mut part) = (Vec::new(), Vec::new());
@@ -92,7 +95,7 @@ mod tests {
         assert_eq!(of_title("20190704 03 Harbour Fair 2019 - DSC_0042 (Nikon D800) #12"), ["Harbour Fair 2019"]);
         assert_eq!(of_title("kite-fair07.jpg"), ["kite fair"]);
         assert!(
-            ["IMG_1234.JPG", "OLYMPUS DIGITAL CAMERA", "sans titre", "100CANON", "2019"]
+            ["IMG_1234.JPG", "HDR_0042", "OLYMPUS DIGITAL CAMERA", "sans titre", "100CANON", "2019"]
                 .into_iter()
                 .all(|title| of_title(title).is_empty())
         );

@@ -1,7 +1,7 @@
 //! Editions of a recurring event: a telling word that returns to one place in one season.
 
 use super::Event;
-use crate::collection::{DAY, Lists, Seconds, YEAR};
+use crate::collection::{DAY, Lists, Seconds, YEAR, in_batches};
 
 const SEASON: Seconds = 28 * DAY;
 const SAME_PLACE_KM: f64 = 30.0;
@@ -20,20 +20,25 @@ const MOST_SEEDS: usize = 32;
 /// The editions of each series, in order of time; the series in order of their first edition.
 pub fn link(events: &[Event], weeks_of_term: &[f32]) -> Lists {
     let mut uses: Vec<(u32, u32)> = Vec::new();
-    for (number, event) in (0..).zip(events).filter(|(_, event)| event.span.is_some()) {
-        let keys = event.profile.terms.ranked().into_iter().take(KEY_TERMS).filter(|of| of.weight >= LIGHTEST_KEY);
-        uses.extend(keys.map(|of| (of.term, number)));
-    }
-    uses.sort_unstable();
-    let by_term = uses.chunk_by(|a, b| a.0 == b.0).filter(|uses| uses.len() > 1);
-    let mut proposals: Vec<Vec<u32>> = by_term
-        .flat_map(|uses| {
-            let proposals = propose(events, uses.iter().map(|&(_, event)| event).collect());
-            let editions: usize = proposals.iter().map(Vec::len).sum();
-            let is_theirs = weeks_of_term[uses[0].0 as usize] <= MOST_WEEKS_AN_EDITION * editions as f32;
-            proposals.into_iter().filter(move |_| is_theirs)
-        })
-        .collect();
+    in_batches((0..).zip(events).filter(|(_, event)| event.span.is_some()), |(number, event)| {
+        let keys = event.profile.terms.ranked_keys().into_iter().take(KEY_TERMS).filter(|of| of.weight >= LIGHTEST_KEY);
+        uses.extend(keys.map(|of| (of.term(), number)));
+    });
+    let (by_term, mut proposals) = (Lists::grouped(weeks_of_term.len(), uses.iter().copied()), Vec::new());
+    // Most words can be ruled out by their count and their first and last use, before any profile is looked at.
+    let may_recur = |&(uses, &weeks): &(&[u32], &f32)| match *uses {
+        [first, .., last] => {
+            weeks <= MOST_WEEKS_AN_EDITION * uses.len() as f32
+                && apart(&events[last as usize], &events[first as usize]) > YEAR / 2
+        }
+        _ => false,
+    };
+    in_batches(by_term.iter().zip(weeks_of_term).filter(may_recur), |(uses, &weeks)| {
+        let own = propose(events, uses.to_vec());
+        if weeks <= MOST_WEEKS_AN_EDITION * own.iter().map(Vec::len).sum::<usize>() as f32 {
+            proposals.extend(own);
+        }
+    });
     let strength =
         |editions: &Vec<u32>| editions.iter().map(|&edition| events[edition as usize].notability).sum::<f32>() as u32;
     proposals.sort_by_cached_key(|editions| std::cmp::Reverse(strength(editions)));

@@ -20,6 +20,10 @@ pub struct CsvWriter {
 }
 
 impl CsvWriter {
+    pub fn new(audience: Audience) -> Self {
+        Self { audience, ..Self::default() }
+    }
+
     pub fn with_header<'a>(audience: Audience, names: impl IntoIterator<Item = &'a str>) -> Self {
         let mark = if audience == Audience::Spreadsheets { "\u{feff}" } else { "" };
         let mut writer = Self { audience, bytes: mark.into(), ..Self::default() };
@@ -87,6 +91,13 @@ impl CsvWriter {
     pub fn end_row(&mut self) {
         self.bytes.pop();
         self.bytes.push(b'\n');
+    }
+
+    /// Hands over what was written, if anything was.
+    pub fn flush<Error>(&mut self, mut write: impl FnMut(&[u8]) -> Result<(), Error>) -> Result<(), Error> {
+        let outcome = if self.bytes.is_empty() { Ok(()) } else { write(&self.bytes) };
+        self.bytes.clear();
+        outcome
     }
 
     /// What was written since the last call.

@@ -10,7 +10,8 @@ use jiff::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::collection::{Time, Zone, wall_seconds};
+use super::text::narrowed;
+use crate::collection::{DAY, Time, Zone, wall_seconds};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "command", derive(clap::ValueEnum))]
@@ -32,7 +33,7 @@ pub enum Reading {
     },
 }
 
-const YEAR_FIRST: &[&str] = &["%Y-%m-%d", "%Y:%m:%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%b-%d"];
+const YEAR_FIRST: &[&str] = &["%Y-%m-%d", "%Y:%m:%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%b-%d", "%Y年%m月%d日"];
 const NAMED_MONTH: &[&str] = &["%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d-%b-%Y", "%d/%b/%Y"];
 const CLOCKS: &[&str] = &["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p", "%I %p", "%H.%M.%S", "%Hh%M"];
 
@@ -48,7 +49,10 @@ pub fn read(cell: &str) -> Reading {
     }
     match epoch(cell).or_else(|| iso(cell)) {
         Some(time) => Reading::Certain(time),
-        None => spelled(cell).unwrap_or(Reading::Unreadable),
+        None => spreadsheet_days(cell)
+            .map(Reading::Certain)
+            .or_else(|| spelled(&narrowed(cell)))
+            .unwrap_or(Reading::Unreadable),
     }
 }
 
@@ -62,6 +66,14 @@ fn epoch(cell: &str) -> Option<Time> {
         _ => return None,
     };
     Some(Time { wall: (cell.parse::<f64>().ok()? / per_second) as i64, zone: Zone::Utc, day_only: false })
+}
+
+/// A date cell that lost its format: days since 30 December 1899. Only those from 1982 to 2064 are taken for one.
+fn spreadsheet_days(cell: &str) -> Option<Time> {
+    const START_OF_1970: f64 = 25_569.0;
+    let days: f64 = cell.replace(',', ".").parse().ok().filter(|days| (30_000.0..60_000.0).contains(days))?;
+    let wall = ((days - START_OF_1970) * DAY as f64).round() as i64;
+    Some(Time { wall, zone: Zone::Local, day_only: !cell.contains(['.', ',']) })
 }
 
 fn iso(cell: &str) -> Option<Time> {
@@ -154,6 +166,7 @@ pub fn in_format(format: &str, text: &str) -> Option<Time> {
 pub fn certain(text: &str) -> Option<Time> {
     if let Reading::Certain(time) = read(text) { Some(time) } else { None }
 }
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -170,7 +183,8 @@ mod tests {
         let spellings = "2010-02-28 15:11:00.0|2010-02-28T15:11|2010:02:28 15:11:00|2010/2/28 15:11|1267369860|\
             1267369860000|28.02.2010 15:11|28.2.10 15:11|28 February 2010, 15:11|Feb 28, 2010 3:11 PM|\
             Sunday, February 28th, 2010 at 3:11:00\u{202f}pm|28-Feb-10 15:11|Sun, 28 Feb 2010 15:11:00 +0100|\
-            2010-02-28 15:11:00 UTC|20100228T151100|20100228151100|201002281511|2010-02-28 3:11 PM";
+            2010-02-28 15:11:00 UTC|20100228T151100|20100228151100|201002281511|2010-02-28 3:11 PM|\
+            40237.632638889|２０１０/２/２８\u{3000}１５：１１|2010年2月28日 15:11";
         for spelling in spellings.split('|') {
             assert_eq!(certain(spelling).to_string(), "2010-02-28 15:11:00", "{spelling}");
         }

@@ -19,9 +19,9 @@ const TAGS: [(Column, &str); 11] = [
 
 /// Each cell with its field, the preferred ones first. None for the names of another program.
 pub fn uses(names: &[&str]) -> Option<Vec<(usize, Column)>> {
-    let is_tag = |name: &str, tag: &str| name.rsplit(':').next() == Some(tag);
-    let is_exiftool =
-        names.contains(&"SourceFile") && names.iter().any(|name| is_tag(name, "ExifToolVersion") || name.contains(':'));
+    let is_tag = |name: &str, tag: &str| name.rsplit(':').next().is_some_and(|own| own.eq_ignore_ascii_case(tag));
+    let is_exiftool = names.iter().any(|name| is_tag(name, "SourceFile"))
+        && names.iter().any(|name| is_tag(name, "ExifToolVersion") || name.contains(':'));
     let tags = TAGS.iter().flat_map(|&(column, tags)| tags.split(' ').map(move |tag| (column, tag)));
     let cells =
         |(column, tag)| (0..names.len()).filter(move |&cell| is_tag(names[cell], tag)).map(move |cell| (cell, column));

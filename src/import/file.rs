@@ -26,7 +26,7 @@ pub struct Contents {
     pub report: FileReport,
     pub photos: Collection,
     pub labels: Labels,
-    /// Of a table.
+    /// Of a table; or the names of JSON members.
     pub(super) header: Vec<String>,
     /// The line on which each photo or label starts.
     pub row_lines: Vec<u64>,
@@ -106,7 +106,7 @@ async fn read_utf8(source: &impl Source, hints: &Hints, progress: &impl Progress
     let in_file = |cause: Cause| cause.in_file(source.name(), None);
     let (head, before_body) = read_head(source, hints).await.map_err(in_file)?;
     let (is_unsure, Head { mut layout, preview, .. }) = (head.is_unsure(hints), head);
-    let header = preview.as_ref().map(|preview| preview.header.clone()).unwrap_or_default();
+    let header = layout.header().to_vec();
     let with_preview = |error| ImportError { preview: preview.clone().map(Box::new), ..error };
     if is_unsure {
         let names: Vec<String> = header.iter().take(30).map(|name| format!("“{}”", excerpt(name))).collect();

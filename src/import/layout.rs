@@ -106,10 +106,10 @@ impl Head {
             Some('<') => return Ok(head(Format::SedXml(sed_xml::album_owner(content)), 0)),
             Some(_) => {}
         }
-        if let Some((json, body_start)) = Json::of(content) {
+        if let Some((json, body_start)) = Json::of(content, hints) {
             return Ok(head(Format::Json(json), body_start));
         }
-        if let Some(names) = content.lines().next().and_then(yfcc::header) {
+        if let Some(names) = content.split(['\n', '\r']).next().and_then(yfcc::header) {
             let table = Table::named(Dialect { delimiter: b'\t' }, &names, &Hints::default());
             return Ok(head(Format::Table(Table { maker: Some(Maker::Yfcc), ..table }), 0));
         }
@@ -184,6 +184,14 @@ impl Layout {
 
     pub(super) fn is_unnamed_pair(&self) -> bool {
         matches!(&self.format, Format::Table(table) if table.header.is_empty())
+    }
+
+    pub(super) fn header(&self) -> &[String] {
+        match &self.format {
+            Format::Table(table) => &table.header,
+            Format::Json(json) => &json.names,
+            Format::SedXml(_) | Format::EventLines => &[],
+        }
     }
 
     pub(super) fn ignored_columns(&self) -> Vec<String> {

@@ -22,7 +22,8 @@ pub struct Preview {
 
 /// Bare digits do not count, since an id looks just like epoch seconds.
 pub(super) fn looks_like_a_date(cell: &str) -> bool {
-    cell.parse::<f64>().is_err() && matches!(dates::read(cell), Reading::Certain(_) | Reading::ByOrder { .. })
+    cell.replace(',', ".").parse::<f64>().is_err()
+        && matches!(dates::read(cell), Reading::Certain(_) | Reading::ByOrder { .. })
 }
 
 impl Preview {

@@ -10,8 +10,9 @@ use super::{
     dates::{self, Reading},
     layout::Format,
     report::Example,
+    text::narrowed,
 };
-use crate::collection::{Photo, Place, TAG_BREAK, Time, canonical_type};
+use crate::collection::{Photo, Place, TAG_BREAK, Time, canonical_type, is_same};
 
 /// Trimmed cells by column; empty where the file has none.
 #[derive(Default)]
@@ -207,7 +208,7 @@ impl<'a> Rows<'a> {
     /// `listed` is one cell of several tags; `single` has one tag a line.
     fn cut_tags(&mut self, listed: &str, single: &str) {
         let (last_listed, last_single) = &mut self.last_tag_cells;
-        if listed == last_listed && single == last_single {
+        if is_same(listed, last_listed) && is_same(single, last_single) {
             return;
         }
         listed.clone_into(last_listed);
@@ -226,9 +227,9 @@ impl<'a> Rows<'a> {
         let items = listed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
         let listed = items
             .unwrap_or(listed)
-            .split(separator)
+            .split([separator])
             .map(|tag| if items.is_some() { tag.trim_matches(['\'', '"', ' ']) } else { tag });
-        for tag in listed.chain(single.split(TAG_BREAK)).map(str::trim).filter(|tag| !tag.is_empty()) {
+        for tag in listed.chain(single.split([TAG_BREAK])).map(str::trim).filter(|tag| !tag.is_empty()) {
             self.tags.extend((!self.tags.is_empty()).then_some(TAG_BREAK));
             self.tags.push_str(tag);
         }
@@ -242,7 +243,8 @@ impl<'a> Rows<'a> {
 /// Decimal degrees, with a point or a comma, or degrees, minutes and seconds; perhaps with a hemisphere.
 fn degrees(cell: &str, hemisphere: &str, [positive, negative]: [char; 2]) -> Option<f64> {
     let value = cell.parse().ok().or_else(|| {
-        let number = cell.trim_matches([positive, negative]).replace(',', ".").replace('−', "-").replace("deg", "°");
+        let number =
+            narrowed(cell).trim_matches([positive, negative]).replace(',', ".").replace('−', "-").replace("deg", "°");
         let parts = number.split(['°', '\'', '"', '′', '″', '’']).map(str::trim).filter(|part| !part.is_empty());
         let parts: Vec<f64> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;
         let size: f64 = parts.iter().zip([1.0, 60.0, 3600.0]).map(|(part, per_degree)| part.abs() / per_degree).sum();

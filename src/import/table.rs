@@ -4,7 +4,8 @@ use csv_core::{ReadRecordResult, ReaderBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cause, NoteKind,
+    Cause, Column, NoteKind,
+    dates::is_placeholder,
     layout::{Maker, Table},
     piece::{Stop, Window},
     row::{Row, Rows},
@@ -156,6 +157,13 @@ pub fn read(table: &Table, window: &Window, rows: &mut Rows) -> Result<usize, St
     if start == text.len() && !window.is_last { Err(Stop::NeedsMore(start)) } else { Ok(start) }
 }
 
+/// As under the header of a scientist's table: no number, and words for a place, or nothing outside brackets.
+fn gives_units<'a>(row: &Row, cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let is_bracketed = |cell: &str| cell.starts_with(['(', '[']) && cell.ends_with([')', ']']);
+    !cells.clone().any(|cell| cell.contains(char::is_numeric))
+        && (!is_placeholder(row[Column::Lat]) || { cells }.all(|cell| is_placeholder(cell) || is_bracketed(cell)))
+}
+
 fn take(table: &Table, records: &Records, record: &str, rows: &mut Rows) {
     let cells = records.cells();
     let mut row = Row::default();
@@ -181,7 +189,7 @@ fn take(table: &Table, records: &Records, record: &str, rows: &mut Rows) {
     if cells.clone().map(|cell| cell.trim_start_matches('\u{feff}')).eq(&table.header) {
         return rows.note(NoteKind::RepeatedHeader, record);
     }
-    if is_short && filled == 1 {
+    if (is_short && filled == 1) || gives_units(&row, cells.clone()) {
         return rows.note(NoteKind::NotARow, record);
     }
     if is_short {

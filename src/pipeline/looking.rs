@@ -92,7 +92,7 @@ impl Viewing {
             return Err(cannot(cause));
         }
         let model =
-            self.model.with_pixels_of(&shelf.model(Kind::Visual, true).await?).ok_or_else(|| cannot(cause.clone()))?;
+            self.model.with_pixels_of(&*shelf.model(Kind::Visual, true).await?).ok_or_else(|| cannot(cause.clone()))?;
         (self.model, self.stand_in_cause, self.margins) = (Arc::new(model), Some(cause), HashMap::new());
         if let Some(pixels) = &self.model.pixels {
             eyes.open(&pixels.lens).await.map_err(cannot)?;

@@ -83,7 +83,7 @@ pub struct Analysis {
     pub clues: Rc<Clues>,
     pub events: Rc<Events>,
     /// Empty until types are found, since both wait for a download.
-    towns: Rc<Towns>,
+    towns: Arc<Towns>,
 
     pub types: Option<Rc<Types>>,
     /// None unless the model looks at pixels.
@@ -201,7 +201,7 @@ impl Analysis {
         shelf: &impl Shelf,
         progress: &impl Progress,
     ) -> Result<Self, Failure> {
-        let towns = if self.types.is_some() { self.towns.clone() } else { Rc::new(shelf.towns().await?) };
+        let towns = shelf.towns().await?;
         let has_pictures = !self.library.pictures.is_empty();
         // A default model that was saved without photos, or without the encoder, lacks its own half for pixels.
         let is_whole = |model: &Model| model.pixels.as_ref().is_some_and(|pixels| pixels.lens.needs_encoder());
@@ -213,10 +213,8 @@ impl Analysis {
         let (model_kind, model) = match (choice, saved) {
             (ModelChoice::Own(model), _) => (None, model.clone()),
             (ModelChoice::Saved, Some(saved)) => saved,
-            (ModelChoice::Saved, None) => {
-                (Some(Kind::Default), Arc::new(shelf.model(Kind::Default, has_pictures).await?))
-            }
-            (ModelChoice::Shipped(kind), _) => (Some(*kind), Arc::new(shelf.model(*kind, has_pictures).await?)),
+            (ModelChoice::Saved, None) => (Some(Kind::Default), shelf.model(Kind::Default, has_pictures).await?),
+            (ModelChoice::Shipped(kind), _) => (Some(*kind), shelf.model(*kind, has_pictures).await?),
         };
         let text = match &model.text {
             Some(text) => Some(Arc::new(

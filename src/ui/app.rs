@@ -3,19 +3,22 @@ use leptos::prelude::*;
 use super::{
     browser,
     dialogs::Dialogs,
-    file_input::FileInput,
+    door,
+    file_input::DropVeil,
     landing::Landing,
     notices::Notices,
     sharing::{SharedPage, follow_address},
     store::Store,
     workspace::Workspace,
 };
+use crate::worker::{Link, Program};
 
 #[component]
 pub fn App() -> impl IntoView {
-    let store = Store::new();
+    let store = Store::new(Link::start(Program::Worker));
     provide_context(store);
     store.keeper.follow(store);
+    door::on_arrival(move |files| store.add_files(files), move || store.try_sample());
     follow_address(store);
     browser::keep_for_offline_use();
     let (opened, is_loaded) = (Memo::new(move |_| store.opened.get()), Memo::new(move |_| store.is_loaded()));
@@ -24,5 +27,5 @@ pub fn App() -> impl IntoView {
         None if is_loaded.get() => Workspace().into_any(),
         None => Landing().into_any(),
     };
-    view! { <FileInput />{page}<Notices /><Dialogs /> }
+    view! { <DropVeil />{page}<Notices /><Dialogs /> }
 }

@@ -6,6 +6,7 @@ mod canvas;
 mod comparison;
 mod details;
 mod dialogs;
+mod door;
 mod dropped;
 mod editing;
 mod event_list;
@@ -21,6 +22,7 @@ mod map;
 mod mapping;
 mod navigation;
 mod notices;
+mod rehearsal;
 mod report;
 mod scores;
 mod settings;
@@ -34,6 +36,9 @@ mod widgets;
 mod work;
 mod workspace;
 
+pub use door::open_door;
+
 pub fn mount() {
     leptos::mount::mount_to_body(app::App);
+    door::say_ready();
 }

@@ -23,7 +23,7 @@ use crate::{
     share::Dataset,
     view::{Drawing, EventDetails, Overview, Query, Rows, Whereabouts},
     worker::{
-        Link, Program, Revision,
+        Link, Revision,
         questions::{Question, StepRows, Trained},
     },
 };
@@ -136,9 +136,9 @@ pub struct Store {
 pub const FIRST_ROWS: Range<usize> = 0..24;
 
 impl Store {
-    pub fn new() -> Self {
+    pub fn new(link: Rc<Link>) -> Self {
         Self {
-            link: StoredValue::new_local(Link::start(Program::Worker)),
+            link: StoredValue::new_local(link),
             job: StoredValue::new(None),
             hints: StoredValue::default(),
             incoming: RwSignal::new_local(Vec::new()),

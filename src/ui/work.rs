@@ -36,6 +36,10 @@ fn can_be_answered(failure: &Failure) -> bool {
     matches!(cause, Cause::AmbiguousDates(_)) || *rows_before > 0 || preview.is_some()
 }
 
+pub(super) async fn sample_file(name: &str) -> Result<File, Failure> {
+    browser::fetch_file(&format!("./sample/{name}.csv"), &format!("sample-{name}.csv")).await
+}
+
 impl Store {
     /// Files dropped while others are being read join them.
     pub fn add_files(self, files: Vec<Dropped>) {
@@ -77,9 +81,7 @@ impl Store {
     pub fn try_sample(self) {
         self.incoming.set(Vec::new());
         self.start(Stage::Reading, async move {
-            let photos = browser::fetch_file("./sample/photos.csv", "sample-photos.csv");
-            let truth = browser::fetch_file("./sample/truth.csv", "sample-truth.csv");
-            let (photos, truth) = futures::future::try_join(photos, truth).await?;
+            let (photos, truth) = futures::future::try_join(sample_file("photos"), sample_file("truth")).await?;
             self.load([photos, truth].map(Dropped::named).into(), false, Hints::default(), true).await?;
             self.find_types().await
         });

@@ -30,6 +30,12 @@ pub fn Workspace() -> impl IntoView {
     listen_for_keys(store);
     follow_drawing(store);
     store.follow(move || store.selected.get().map(GetDetails), move |details| store.details.set(details));
+    Panes()
+}
+
+#[component]
+pub fn Panes() -> impl IntoView {
+    let store = Store::current();
     let tab = Memo::new(move |_| store.tab.get());
     let has_seen_map = Memo::new(move |before| before == Some(&true) || tab.get() == Tab::Map);
     let panel = move || match tab.get() {

@@ -4,14 +4,11 @@ use std::{cell::RefCell, rc::Rc};
 
 use web_sys::File;
 
-use super::{eyes::Gallery, fetch::Site, message::Revision, serve::Reporter};
+use super::{eyes::Gallery, message::Revision, pool::Pool, serve::Reporter};
 use crate::{
     classify::train::Report,
-    collection::Towns,
     pipeline::Analysis,
-    plot::Outlines,
     progress::Cancelled,
-    shelf::{Shelf, ShelfError},
     view::{Catalog, Listing, Overview, Query, TownNames},
 };
 
@@ -26,9 +23,9 @@ pub struct Desk {
     /// The newest result, until the page moves to it.
     offered: RefCell<Option<Rc<State>>>,
     gallery: Gallery,
+    spare_pool: RefCell<Pool>,
     last_saved: RefCell<Option<Analysis>>,
     town_names: Rc<RefCell<TownNames>>,
-    atlas: RefCell<Option<Rc<(Outlines, Towns)>>>,
     report: RefCell<Option<Report>>,
 }
 
@@ -67,15 +64,6 @@ impl Call {
         Ok(self.catalog()?.listing(query))
     }
 
-    pub async fn atlas(&self) -> Result<Rc<(Outlines, Towns)>, ShelfError> {
-        let kept = self.desk.atlas.borrow().clone();
-        let atlas = match kept {
-            Some(atlas) => atlas,
-            None => Rc::new(futures::future::try_join(Site.outlines(), Site.towns()).await?),
-        };
-        Ok(self.desk.atlas.borrow_mut().insert(atlas).clone())
-    }
-
     pub fn offer(&self, analysis: Analysis) -> Overview {
         let overview = Overview::of(&analysis);
         let state = State { revision: self.number, catalog: Catalog::new(analysis, self.desk.town_names.clone()) };
@@ -90,6 +78,10 @@ impl Call {
 
     pub fn last_saved(&self) -> &RefCell<Option<Analysis>> {
         &self.desk.last_saved
+    }
+
+    pub fn spare_pool(&self) -> &RefCell<Pool> {
+        &self.desk.spare_pool
     }
 
     pub fn gallery(&self) -> &Gallery {

@@ -121,8 +121,8 @@ impl Link {
         self.pending.borrow_mut().insert(number, Pending { done, on_progress: Rc::new(on_progress) });
         self.send(&ToWorker::Ask { number, about, request: Box::new(question.into()) }, files);
         let _cancel = CancelOnDrop { link: self, number };
-        let Received { rest, files, .. } = outcome.await.map_err(|_| Cancelled)??;
-        let answer = postcard::from_bytes(&rest).map_err(|_| Failure::Other(OTHER_RELEASE.into()))?;
+        let Received { answer, files, .. } = outcome.await.map_err(|_| Cancelled)??;
+        let answer = postcard::from_bytes(&answer.to_vec()).map_err(|_| Failure::Other(OTHER_RELEASE.into()))?;
         Ok(Reply { answer, files, revision: number })
     }
 
@@ -143,7 +143,7 @@ impl Link {
     }
 
     fn post(&self, bytes: &[u8], files: &[File]) {
-        let (value, transfer) = message::seal(bytes, files);
+        let (value, transfer) = message::seal(bytes, &[], files);
         if let Some(Err(error)) =
             self.worker.as_ref().map(|worker| worker.post_message_with_transfer(&value, &transfer))
         {

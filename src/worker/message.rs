@@ -28,7 +28,7 @@ pub enum FromWorker {
         stage: Stage,
         fraction: f32,
     },
-    /// On success the answer follows, in the same bytes.
+    /// On success the answer comes with it.
     Done {
         number: u32,
         failure: Option<Failure>,
@@ -42,14 +42,16 @@ pub enum FromWorker {
 struct Envelope {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     bytes: Uint8Array,
+    /// Apart, since it can be large and would otherwise be copied twice more.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    answer: Uint8Array,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     files: Array,
 }
 
 pub struct Received<Message> {
     pub message: Message,
-    /// The bytes after the message.
-    pub rest: Vec<u8>,
+    pub answer: Uint8Array,
     pub files: Vec<File>,
 }
 
@@ -58,21 +60,19 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 /// The value to post, and its list of things to transfer.
-pub fn seal(bytes: &[u8], files: &[File]) -> (JsValue, Array) {
-    let envelope = Envelope { bytes: Uint8Array::from(bytes), files: files.iter().collect() };
+pub fn seal(bytes: &[u8], answer: &[u8], files: &[File]) -> (JsValue, Array) {
+    let envelope = Envelope { bytes: bytes.into(), answer: answer.into(), files: files.iter().collect() };
     (
-        serde_wasm_bindgen::to_value(&envelope).expect("both fields are JavaScript values"),
-        Array::of1(&envelope.bytes.buffer()),
+        serde_wasm_bindgen::to_value(&envelope).expect("all fields are JavaScript values"),
+        Array::of2(&envelope.bytes.buffer(), &envelope.answer.buffer()),
     )
 }
 
 /// None if the other side is of another release.
 pub fn open<Message: DeserializeOwned>(posted: JsValue) -> Option<Received<Message>> {
-    let envelope: Envelope = serde_wasm_bindgen::from_value(posted).ok()?;
-    let mut bytes = envelope.bytes.to_vec();
-    let (message, rest) = postcard::take_from_bytes(&bytes).ok()?;
-    bytes.drain(..bytes.len() - rest.len());
-    Some(Received { message, rest: bytes, files: envelope.files.iter().map(JsCast::unchecked_into).collect() })
+    let Envelope { bytes, answer, files } = serde_wasm_bindgen::from_value(posted).ok()?;
+    let message = postcard::from_bytes(&bytes.to_vec()).ok()?;
+    Some(Received { message, answer, files: files.iter().map(JsCast::unchecked_into).collect() })
 }
 
 pub fn describe(error: &JsValue) -> String {

@@ -4,14 +4,19 @@
 //! large file, and ends them when it is read. Both kinds run the same program, [`serve`]. Pictures are decoded
 //! by a pool of another, [`serve_as_looker`].
 
+mod blob;
 mod desk;
 mod eyes;
 mod fetch;
 mod link;
-mod message;
+pub mod message;
 mod pool;
 pub mod questions;
 mod serve;
+
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 pub use fetch::fetch;
 pub use link::{Link, Program, Reply};

@@ -9,10 +9,9 @@ use std::{
 use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, FileReaderSync};
 
-use super::{Link, Program, message::describe, questions::ParsePiece, serve::scope};
+use super::{Link, Program, blob, message::describe, questions::ParsePiece, serve::scope};
 use crate::import::{self, Cause, ImportError, Job, Piece, Source};
 
 const MOST_PARSERS: usize = 8;
@@ -26,17 +25,24 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn with_handles_from(first_unpacked: u32) -> Self {
-        Self { first_unpacked, ..Self::default() }
+    pub fn with_handles_from(mut self, first_unpacked: u32) -> Self {
+        // Parsers that failed to start ahead of time get another try.
+        if self.parsers.get().is_some_and(|parsers| parsers.iter().any(|parser| parser.is_dead())) {
+            self.parsers.take();
+        }
+        Self { first_unpacked, ..self }
     }
 
     pub fn size() -> usize {
         (scope().navigator().hardware_concurrency() as usize).clamp(1, MOST_PARSERS)
     }
 
+    pub fn start(&self) -> &[Rc<Link>] {
+        self.parsers.get_or_init(|| (0..Self::size()).map(|_| Link::start(Program::Worker)).collect())
+    }
+
     fn least_busy(&self) -> &Link {
-        let parsers = self.parsers.get_or_init(|| (0..Self::size()).map(|_| Link::start(Program::Worker)).collect());
-        parsers.iter().min_by_key(|parser| parser.questions_open()).expect("a pool has a parser")
+        self.start().iter().min_by_key(|parser| parser.questions_open()).expect("a pool has a parser")
     }
 }
 
@@ -78,7 +84,7 @@ fn unreadable(error: JsValue) -> Cause {
 }
 
 async fn bytes_of(blob: &Blob) -> Result<Vec<u8>, Cause> {
-    Ok(Uint8Array::new(&JsFuture::from(blob.array_buffer()).await.map_err(unreadable)?).to_vec())
+    blob::bytes(blob).await.map_err(unreadable)
 }
 
 pub async fn read_start(file: &File, most_bytes: u64) -> Result<Vec<u8>, ImportError> {
@@ -166,6 +172,6 @@ impl Source for DroppedFile<'_> {
     }
 
     fn jobs_at_once(&self) -> usize {
-        3 * Pool::size()
+        2 * Pool::size()
     }
 }

@@ -31,13 +31,13 @@ pub fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
-fn post(bytes: &[u8], files: &[File]) {
-    let (value, transfer) = message::seal(bytes, files);
+fn post(message: &FromWorker, answer: &[u8], files: &[File]) {
+    let (value, transfer) = message::seal(&message::encode(message), answer, files);
     scope().post_message_with_transfer(&value, &transfer).expect("bytes and files can be posted");
 }
 
 fn tell(message: &FromWorker) {
-    post(&message::encode(message), &[]);
+    post(message, &[], &[]);
 }
 
 pub fn serve() {
@@ -74,8 +74,8 @@ fn listen(answer: impl AsyncFn(Request, &Call) -> Result<Vec<u8>, Failure> + Cop
                 let call = Call::new(desk.clone(), number, about, files, progress);
                 let (work, handle) = abortable(async move {
                     let answer = answer(*request, &call).await;
-                    let done = message::encode(&FromWorker::Done { number, failure: answer.as_ref().err().cloned() });
-                    post(&[done, answer.unwrap_or_default()].concat(), &call.files_out.take());
+                    let done = FromWorker::Done { number, failure: answer.as_ref().err().cloned() };
+                    post(&done, &answer.unwrap_or_default(), &call.files_out.take());
                 });
                 running.borrow_mut().insert(number, handle);
                 let running = running.clone();

@@ -30,7 +30,7 @@ pub fn read(file: MemoryFile) -> Result<Library, Failure> {
         .map(|imported| imported.library)
 }
 
-fn described(library: &Library) -> Vec<String> {
+pub fn described(library: &Library) -> Vec<String> {
     let line = |photo: u32| {
         let own = library.photos.photo(photo);
         let place = own.place.map(|place| format!("{} {}", place.lat, place.lon));
@@ -105,6 +105,37 @@ fn photos_are_found_in_albums_and_pages_and_other_json_makes_no_false_photo() {
     ] {
         assert!(read(MemoryFile::new("file", text)).err().unwrap().to_string().contains("not the record of one photo"));
     }
+}
+
+#[test]
+fn a_child_that_repeats_the_last_photos_is_read_like_any_other() {
+    let children = [
+        "<title>a</title>",
+        "<title>b</title>",
+        "<tag>c</tag>",
+        "<tags><tag>d</tag></tags>",
+        "<!---->",
+        "<geo lat='1' lon='2'/>",
+    ];
+    let mut random = fastrand::Rng::with_seed(3);
+    let photo = |id| {
+        let content: String = (0..random.u8(..4)).map(|_| children[random.usize(..children.len())]).collect();
+        format!("<photo id='{id}' taken='2024-05-01'>{content}</photo>")
+    };
+    let photos: Vec<String> = (0..400).map(photo).collect();
+    let each_alone: Vec<String> = photos.iter().flat_map(|photo| described(&load(photo))).collect();
+    assert_eq!(described(&load(&photos.concat())), each_alone);
+}
+
+#[test]
+fn json_members_can_be_named_and_long_numbers_stay_exact() {
+    let folder =
+        folder_with(&[("a.json", r#"[{"ref": 123456789012345678901234, "who": "ana", "shot": "2024-05-01"}]"#)]);
+    let table = rows(&succeeds(folder.path(), "run a.json --column id=ref --column user=who --column taken=shot"));
+    assert_eq!(
+        ["id", "user", "taken"].map(|name| &table[0][name]),
+        ["123456789012345678901234", "ana", "2024-05-01 00:00:00"]
+    );
 }
 
 #[test]

@@ -20,8 +20,9 @@ use futures::executor::block_on;
 use miniz_oxide::{deflate, inflate};
 
 use crate::{
-    formats::{fixtures, gzipped, read, zipped},
-    made_up_photos::{jpeg, taken},
+    formats::{described, fixtures, gzipped, read, zipped},
+    made_up_photos::{boxed, jpeg, placed, taken, tiff, with_segment},
+    photo_files::XMP,
     sharing::reopened,
     support::{analyse, load, result_table},
 };
@@ -71,30 +72,59 @@ fn fuzz(attempt: impl Fn(&mut Rng) -> bool) {
         catch_unwind(AssertUnwindSafe(|| attempt(&mut Rng::with_seed(seed)))).unwrap_or_else(|_| panic!("seed {seed}"))
     };
     let outcomes: Vec<bool> = seeds.map(outcome).collect();
+    println!("{} inputs", outcomes.len());
     assert!(outcomes.contains(&true) && outcomes.contains(&false));
 }
 
-#[test]
-fn text_reads_alike_in_any_pieces() {
-    let files: Vec<_> = fixtures().into_iter().filter(|file| !file.name.ends_with("xlsx")).collect();
+fn reads_alike_in_any_pieces(endings: &[&str]) {
+    let mut files = fixtures();
+    files.push(MemoryFile::new("truth.txt", "id,taken,event\n1,01/02/2024,a\n2,13/02/2024,b\n"));
+    files.retain(|file| endings.iter().any(|ending| file.name.ends_with(ending)));
     fuzz(|random| {
         let bytes = mutated(&files[random.usize(..files.len())].bytes, random);
         let [whole, cut] = [1 << 20, random.u64(20..200)]
             .map(|piece_bytes| read(MemoryFile { piece_bytes, ..MemoryFile::new("file", bytes.clone()) }));
-        let outcome = |read: &Result<Library, _>| read.as_ref().map(|library| library.photos.keys.clone()).ok();
-        assert_eq!(outcome(&whole), outcome(&cut), "{}", String::from_utf8_lossy(&bytes));
+        let photos = |read: &Result<Library, _>| read.as_ref().map(described).ok();
+        assert_eq!(photos(&whole), photos(&cut), "{}", String::from_utf8_lossy(&bytes));
         whole.is_ok()
     });
 }
 
 #[test]
-fn archives_and_pictures() {
-    let (table, photo) = (b"id,taken\na,2024-05-01\n", jpeg(1, &[taken("2024:05:01 20:00:00")]));
+fn tables() {
+    reads_alike_in_any_pieces(&["csv", "txt"]);
+}
+
+#[test]
+fn xml() {
+    reads_alike_in_any_pieces(&["xml"]);
+}
+
+#[test]
+fn json() {
+    reads_alike_in_any_pieces(&["json", "jsonl"]);
+}
+
+#[test]
+fn archives_pictures_and_sidecars() {
+    let (table, fields) =
+        (b"id,taken\na,2024-05-01\n", [vec![taken("2024:05:01 20:00:00")], placed(1.0, 2.0).into()].concat());
+    let with_xmp = with_segment(&jpeg(1, &fields), 0xe1, format!("http://ns.adobe.com/xap/1.0/\0{XMP}").as_bytes());
+    let with_iptc =
+        with_segment(&jpeg(1, &[]), 0xed, b"Photoshop 3.0\08BIM\x04\x04\0\0\0\0\0\x08\x1c\x02\x05\0\x03Owl");
+    let place = boxed(b"udta", &boxed(b"\xa9xyz", b"\0\x11\x15\xc7-33.5000-070.7500/"));
+    let video =
+        [boxed(b"ftyp", b"isom"), boxed(b"moov", &[boxed(b"mvhd", &[0, 0, 0, 0, 226, 0, 0, 0]), place].concat())];
     let files = [
         ("a.zip", zipped(&[("a.csv", table), ("b.csv", table)])),
         ("a.gz", gzipped(table)),
         ("a.xlsx", include_bytes!("../fixtures/formats/workbook.xlsx").to_vec()),
-        ("a.jpg", photo[..300].to_vec()),
+        ("a.jpg", with_xmp[..1000].to_vec()),
+        ("b.jpg", with_iptc[..300].to_vec()),
+        ("a.dng", tiff(&fields)),
+        ("a.mp4", video.concat()),
+        ("a.xmp", XMP.into()),
+        ("a.jpg.json", br#"{"title":"a.jpg","photoTakenTime":{"timestamp":"1714594530"},"geoData":{"latitude":1.5,"longitude":2}}"#.into()),
     ];
     fuzz(|random| {
         let (name, bytes) = &files[random.usize(..files.len())];

@@ -80,7 +80,7 @@ fn every_container_gives_its_date_and_place() {
     }
 }
 
-const XMP: &str = r#"<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF><rdf:Description exif:DateTimeOriginal="2024-05-01T20:15:30">
+pub const XMP: &str = r#"<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF><rdf:Description exif:DateTimeOriginal="2024-05-01T20:15:30">
     <dc:title><rdf:Alt><rdf:li xml:lang="x-default">Fête &amp; feu</rdf:li></rdf:Alt></dc:title>
     <dc:creator><rdf:Seq><rdf:li>Ana</rdf:li></rdf:Seq></dc:creator>
     <dc:subject><rdf:Bag><rdf:li>night</rdf:li><rdf:li>old town</rdf:li></rdf:Bag></dc:subject>

@@ -5,7 +5,7 @@ import { unzipSync } from "fflate";
 import { pageTest } from "./support/harness.mjs";
 import { SMALL } from "./support/made-up.mjs";
 import { drawnJpeg, scratchFolder, twoOutings } from "./support/photos.mjs";
-import { DATA, eventshed, NEEDS_DATA, scratchFile } from "./support/project.mjs";
+import { DATA, eventshed, NEEDS_DATA, ROOT, scratchFile } from "./support/project.mjs";
 import { serveSite } from "./support/site.mjs";
 import { parseTable } from "./support/table.mjs";
 
@@ -82,6 +82,7 @@ pageTest(
 
 pageTest("pictures at a record's address load only after the user agrees to the named host", async (app) => {
   const other = await serveSite();
+  other.extra.set("icon.svg", readFileSync(join(ROOT, "www/icon.svg")));
   try {
     await app.load(scratchFile("linked.csv", `id,taken,url\n1,2024-05-01 20:00,${other.url}icon.svg\n`));
     await app.rows.first().click();

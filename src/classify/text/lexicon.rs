@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::collection::{EVENT_TYPES, NON_EVENT, TAG_BREAK};
 
@@ -33,10 +34,10 @@ pub fn examples() -> impl Iterator<Item = (String, usize)> {
 }
 
 pub fn hint(word: &str) -> Option<usize> {
-    static WORDS: LazyLock<HashMap<&str, (usize, bool)>> =
-        LazyLock::new(|| entries().map(|(word, class, is_open)| (word, (class, is_open))).collect());
+    static WORDS: LazyLock<HashMap<&[u8], (usize, bool), FxBuildHasher>> =
+        LazyLock::new(|| entries().map(|(word, class, is_open)| (word.as_bytes(), (class, is_open))).collect());
     let word = word.trim_matches(|letter: char| letter.is_ascii_digit());
-    let entry = |range: std::ops::Range<usize>| WORDS.get(word.get(range)?).copied();
+    let entry = |range: std::ops::Range<usize>| WORDS.get(&word.as_bytes()[range]).copied();
     let with_ending = |ending: usize| {
         let (class, is_open) = entry(0..word.len().checked_sub(ending)?)?;
         (is_open || matches!(&word[word.len() - ending..], "" | "s")).then_some(class)

@@ -15,7 +15,7 @@ pub use ontology::Ontology;
 pub use tagger::Tagger;
 
 use crate::{
-    collection::{Collection, Interner, Lists, hash},
+    collection::{Collection, Interner, Lists, Strings, hash},
     progress::{Cancelled, Progress},
 };
 
@@ -82,6 +82,15 @@ impl Tokens<'_> {
         self.tagged.as_ref().unwrap_or(&self.photos.vocabulary.words)
     }
 
+    /// As they would be shown, and which of them each token has. That is empty where the tokens are the words.
+    pub(super) fn words(&self) -> (Strings, Vec<u32>) {
+        let Some(tagged) = &self.tagged else { return (self.all().strings().clone(), Vec::new()) };
+        let mut words = Interner::default();
+        let word = |token: &str| words.intern(token.split(paper::TAG_MARK).next().unwrap_or(token));
+        let of_token = tagged.strings().iter().map(word).collect();
+        (words.strings().clone(), of_token)
+    }
+
     /// Each token with the weight of its field.
     pub fn of_photo(&self, photo: u32) -> impl Iterator<Item = (u32, f32)> + Clone {
         weighted_tokens(self.photos, &self.of_text, photo)
@@ -110,11 +119,6 @@ pub(super) fn weighted_tokens<'a>(
     })
 }
 
-/// The word in a token, as it would be shown.
-pub(super) fn word_of(token: &str) -> &str {
-    token.split(paper::TAG_MARK).next().unwrap_or(token)
-}
-
 fn bucket(text: &str, kind: u64) -> u32 {
     (hash(text.as_bytes(), kind) % BUCKETS as u64) as u32
 }
@@ -125,8 +129,7 @@ pub(super) fn vector(buckets: &[u32], rarity: impl Fn(u32) -> f32 + Copy) -> imp
     let (count, squares) = hashed
         .iter()
         .map(|&bucket| rarity(bucket))
-        .filter(|&rarity| rarity > 0.0)
-        .fold((0, 0.0), |(count, squares), rarity| (count + 1, squares + rarity * rarity));
+        .fold((0, 0.0), |(count, squares), rarity| (count + usize::from(rarity > 0.0), squares + rarity * rarity));
     // A few known features of a longer token are chance, or only its case, kind and part of speech.
     let hashed = if count > MOST_CHANCE_FEATURES || count == hashed.len() { hashed } else { &[] };
     let length = f32::sqrt(squares);

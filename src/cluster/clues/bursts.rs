@@ -3,7 +3,7 @@
 use super::Doubt;
 use crate::{
     cluster::UtImage,
-    collection::{Collection, DAY, Lists, MINUTE, Seconds, UNKNOWN_USER},
+    collection::{Collection, DAY, Lists, MINUTE, Seconds, UNKNOWN_USER, in_batches},
 };
 
 const LONGEST_PAUSE: Seconds = 45 * MINUTE;
@@ -15,10 +15,12 @@ pub fn cut(photos: &Collection, image: &UtImage, doubts: &[Option<Doubt>]) -> Li
     let mut order = image.rows.clone();
     let upload_day = |photo: u32| photos.uploaded[photo as usize].map(|time| time.wall.div_euclid(DAY));
     let content = |photo: u32| (photos.places[photo as usize], photos.albums.text(photo), photos.tags.text(photo));
-    for row in 0..order.len() as u32 {
+    in_batches(0..order.len() as u32, |row| {
         let row = order.get_mut(row);
         // Where times say nothing, photos of several events lie mixed. Uploads, places and words sort them out.
-        row.sort_by_key(|&photo| doubts[photo as usize].map(|doubt| (doubt, upload_day(photo))));
+        if row.iter().any(|&photo| doubts[photo as usize].is_some()) {
+            row.sort_by_key(|&photo| doubts[photo as usize].map(|doubt| (doubt, upload_day(photo))));
+        }
         for tied in
             row.chunk_by_mut(|&a, &b| photos.time(a) == photos.time(b) && doubts[a as usize] == doubts[b as usize])
         {
@@ -26,7 +28,7 @@ pub fn cut(photos: &Collection, image: &UtImage, doubts: &[Option<Doubt>]) -> Li
                 content(a).cmp(&content(b)).then_with(|| photos.titles.text(a).cmp(photos.titles.text(b)))
             });
         }
-    }
+    });
     let stay_together = |&earlier: &u32, &later: &u32| {
         let (one, other) = (earlier as usize, later as usize);
         let same = |field: &crate::collection::Texts| field.text_id(earlier) == field.text_id(later);

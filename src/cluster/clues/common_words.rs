@@ -52,7 +52,7 @@ impl CommonWords<'_> {
             let (mut users_with, mut scratch) = (vec![0; terms.count()], Default::default());
             for own in by_user.values() {
                 let used = Profile::of_burst(photos, terms, own, &mut scratch).terms;
-                used.iter().for_each(|of| users_with[of.term as usize] += 1);
+                used.terms().for_each(|term| users_with[term as usize] += 1);
             }
             for (&hash, &users) in terms.hashes.iter().zip(&users_with).filter(|&(_, &users)| users >= FEWEST_USERS) {
                 let share = shares.entry(hash).or_default();

@@ -47,26 +47,29 @@ impl Clues {
     pub async fn of(photos: &Collection, image: &UtImage, progress: &impl Progress) -> Result<Self, Cancelled> {
         progress.report(Stage::Splitting, 0.0).await?;
         let doubts = Doubt::of_photos(photos, image);
-        let (terms, bursts) = rayon::join(|| Terms::of(photos), || bursts::cut(photos, image, &doubts));
-        let mut profiles: Vec<Profile> = Vec::with_capacity(bursts.len());
+        let (mut terms, bursts) = rayon::join(|| Terms::of(photos), || bursts::cut(photos, image, &doubts));
+        let general = CommonWords::shipped().of_sorted(&terms.hashes);
+        let is_city: Vec<bool> = general.iter().map(|term| term.is_city).collect();
+        let profile = |tally: &mut _, burst: u32| {
+            let members = bursts.get(burst);
+            let own = Profile::of_burst(photos, &terms, members, tally);
+            let cities = own.terms.terms().filter(|&term| is_city[term as usize]).take(MOST_CITIES).collect();
+            Arc::new(Profile { doubt: doubts[members[0] as usize], cities, ..own })
+        };
+        let mut profiles = Vec::with_capacity(bursts.len());
         for first in (0..bursts.len() as u32).step_by(BATCH) {
             progress.part(0.4, 0.4).report(Stage::Splitting, first as f32 / bursts.len() as f32).await?;
             let batch =
                 (first..(first + BATCH as u32).min(bursts.len() as u32)).into_par_iter().with_min_len(BATCH / 4);
-            profiles.par_extend(batch.map_init(Default::default, |scratch, burst| Profile {
-                doubt: doubts[bursts.get(burst)[0] as usize],
-                ..Profile::of_burst(photos, &terms, bursts.get(burst), scratch)
-            }));
+            profiles.par_extend(batch.map_init(Default::default, profile));
         }
+        terms.fields = Default::default();
         let visits = spread::visits(&profiles);
-        let general = CommonWords::shipped().of_sorted(&terms.hashes);
-        for profile in &mut profiles {
-            profile.cities.extend(
-                profile.terms.iter().map(|of| of.term).filter(|&term| general[term as usize].is_city).take(MOST_CITIES),
-            );
-        }
-        let spread = Spread::of_terms(&profiles, &visits, &general);
-        spread.weigh_terms(&mut profiles, photos);
+        let (spread, are_public) = rayon::join(
+            || Spread::of_terms(&profiles, &visits, &general),
+            || spread::public_terms(&profiles, terms.count()),
+        );
+        spread.weigh_terms(&mut profiles, &are_public, photos);
         progress.report(Stage::Splitting, 0.9).await?;
         spread::weigh_places(&mut profiles, &visits);
         let burst_of_photo = bursts.list_of_each(photos.len());
@@ -75,7 +78,7 @@ impl Clues {
             is_one_persons,
             terms,
             bursts,
-            profiles: profiles.into_iter().map(Arc::new).collect(),
+            profiles,
             burst_of_photo,
             weeks_of_term: spread.weeks,
             months_of_term: spread.months,

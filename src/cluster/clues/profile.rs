@@ -1,7 +1,9 @@
 //! A group of photos in brief: who, when, where and in what words. Two profiles unite in constant time.
 
-use super::{Doubt, TermWeights, Terms};
-use crate::collection::{Collection, DAY, HOUR, Kilometres, Point, Seen, Span, Tally, UNKNOWN_USER};
+use smallvec::SmallVec;
+
+use super::{Doubt, TermWeights, Terms, Weighted};
+use crate::collection::{Collection, DAY, HOUR, Kilometres, Point, Span, Tally, UNKNOWN_USER};
 
 const MOST_SPOTS: usize = 8;
 pub const MOST_CITIES: usize = 6;
@@ -19,13 +21,17 @@ pub struct Spot {
     pub rarity: f32,
 }
 
+/// Most groups have one user and one spot, which then need no allocation of their own.
+type Counts<Key> = SmallVec<[(Key, u32); 1]>;
+type Spots = SmallVec<[Spot; 1]>;
+
 #[derive(Clone, Debug)]
 pub struct Profile {
     pub photos: u32,
     /// Its weight in a union. It grows slowly within a burst, so that no keen user drowns the others.
     pub mass: f32,
     /// Some of its known users, with their numbers of photos.
-    pub users: Vec<(u32, u32)>,
+    pub users: Counts<u32>,
     /// Of the dates that are not doubted, if there are any.
     pub span: Option<Span>,
     /// Applies to all its dates.
@@ -39,43 +45,31 @@ pub struct Profile {
     pub stated_year: Option<i16>,
     pub terms: TermWeights,
     /// Some of its terms that are the names of cities.
-    pub cities: Vec<u32>,
+    pub cities: SmallVec<[u32; 2]>,
     /// The most photographed first.
-    pub spots: Vec<Spot>,
+    pub spots: Spots,
     /// How many users a week take photos in its region around its time.
     pub crowding: f32,
     /// Its user also took photos in each of the three weeks before, or after.
     pub is_in_a_routine: bool,
 }
 
-#[derive(Default)]
-pub struct Scratch {
-    tally: Tally,
-    seen: Seen,
-}
-
 impl Profile {
     /// Term weights are plain shares of the photos until the whole collection has been seen.
     #[inline(never)]
-    pub fn of_burst(photos: &Collection, terms: &Terms, members: &[u32], scratch: &mut Scratch) -> Self {
+    pub fn of_burst(photos: &Collection, terms: &Terms, members: &[u32], tally: &mut Tally) -> Self {
         let (count, first) = (members.len() as u32, members[0] as usize);
-        let mut years: Vec<(i16, u32)> = Vec::new();
+        let mut years = Counts::new();
         let texts = [&photos.titles, &photos.descriptions, &photos.tags, &photos.albums];
         for ((texts, field), weight) in texts.into_iter().zip(&terms.fields).zip(FIELD_WEIGHTS) {
             for run in members.chunk_by(|&a, &b| texts.text_id(a) == texts.text_id(b)) {
                 let (text, run) = (texts.text_id(run[0]), run.len() as u32);
-                scratch.seen.clear();
-                field
-                    .terms
-                    .get(text)
-                    .iter()
-                    .filter(|&&term| scratch.seen.insert(term))
-                    .for_each(|&term| scratch.tally.add(term, weight * run));
+                field.terms.get(text).iter().for_each(|&term| tally.add(term, weight * run));
                 field.years.get(text).iter().for_each(|&year| add_count(&mut years, year, run, usize::MAX));
             }
         }
-        let share = |(term, quarters): (u32, u32)| (term, (quarters as f32 / (4 * count) as f32).min(1.0));
-        let mut spots = Vec::new();
+        let share = |term, quarters| Weighted::new(term, (quarters as f32 / (4 * count) as f32).min(1.0), false);
+        let mut spots = Spots::new();
         for run in members.chunk_by(|&a, &b| photos.places[a as usize] == photos.places[b as usize]) {
             let place = photos.places[run[0] as usize];
             place.into_iter().for_each(|place| {
@@ -92,12 +86,12 @@ impl Profile {
             users: [(photos.users[first], count)].into_iter().filter(|&(user, _)| user != UNKNOWN_USER).collect(),
             span: clock_span.map(|span| if span.end % DAY == 0 && span.length() == 0 { daytime(span) } else { span }),
             doubt: None,
-            cities: Vec::new(),
+            cities: SmallVec::new(),
             has_clock,
             busy_seconds: clock_span.map_or(0, Span::length),
             uploads: Span::around(members.iter().filter_map(|&photo| Some(photos.uploaded[photo as usize]?.wall))),
             stated_year: stated_year(&years, count, clock_span),
-            terms: TermWeights::of_shares(scratch.tally.drain().into_iter().map(share)),
+            terms: TermWeights::unsettled(tally.drain_as(share)),
             spots,
             crowding: 0.0,
             is_in_a_routine: false,
@@ -143,6 +137,13 @@ impl Profile {
         other.spots.iter().for_each(|&spot| add_spot(&mut self.spots, spot));
     }
 
+    /// Brings it into the processor's cache.
+    #[inline]
+    pub fn fetch(&self) {
+        let terms = self.terms.terms().step_by(8).fold(0, |all, term| all ^ term);
+        std::hint::black_box((terms, self.photos, self.span.is_some(), self.uploads.is_some(), self.spots.len()));
+    }
+
     /// The user who took nearly all of it.
     pub fn owner(&self) -> Option<u32> {
         self.users.iter().find(|&&(_, photos)| 5 * photos > 4 * self.photos).map(|&(user, _)| user)
@@ -177,11 +178,11 @@ impl Profile {
 /// Where several years are named, the photos' own wins.
 fn stated_year(years: &[(i16, u32)], photos: u32, span: Option<Span>) -> Option<i16> {
     let usual = years.iter().filter(|&&(_, count)| 2 * count > photos);
-    let own_year = || span.map(|span| crate::collection::calendar(span.start).year());
-    usual.max_by_key(|&&(year, count)| (Some(year) == own_year(), count, year)).map(|&(year, _)| year)
+    let own_year = span.filter(|_| years.len() > 1).map(|span| crate::collection::calendar(span.start).year());
+    usual.max_by_key(|&&(year, count)| (Some(year) == own_year, count, year)).map(|&(year, _)| year)
 }
 
-fn add_count<Key: PartialEq>(counts: &mut Vec<(Key, u32)>, key: Key, count: u32, most: usize) {
+fn add_count<Key: PartialEq>(counts: &mut Counts<Key>, key: Key, count: u32, most: usize) {
     if let Some((_, total)) = counts.iter_mut().find(|(own, _)| *own == key) {
         *total += count;
     } else if counts.len() < most {
@@ -189,7 +190,7 @@ fn add_count<Key: PartialEq>(counts: &mut Vec<(Key, u32)>, key: Key, count: u32,
     }
 }
 
-fn add_spot(spots: &mut Vec<Spot>, spot: Spot) {
+fn add_spot(spots: &mut Spots, spot: Spot) {
     match spots.iter_mut().find(|own| own.point.chord(spot.point) < SPOT_RADIUS) {
         Some(own) => own.photos += spot.photos,
         // First among equals, so that a long walk's later places get in.

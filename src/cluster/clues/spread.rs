@@ -1,10 +1,14 @@
 //! A word or a place is telling if it belongs to few weeks. Counting photos or users instead would call a festival's
 //! name common, though it is the best evidence there is.
 
-use hashbrown::HashMap;
+use std::sync::Arc;
 
-use super::{Profile, common_words::Generally};
-use crate::collection::{Collection, DAY, Lists, Seen, Tally, UNKNOWN_USER, YEAR};
+use hashbrown::HashMap;
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::{Profile, Weighted, common_words::Generally};
+use crate::collection::{Collection, DAY, Lists, Seen, Tally, UNKNOWN_USER, YEAR, in_batches};
 
 /// Every collection is taken to have this many further weeks of ordinary photos, or a small one would find all its
 /// words equally telling.
@@ -26,11 +30,34 @@ fn week(profile: &Profile) -> Option<i64> {
 type Visit = (i64, u32, u32);
 
 /// The bursts of one user in one week, week by week. Each counts once for a word or a place.
-pub fn visits(profiles: &[Profile]) -> Vec<Visit> {
-    let visit = |(burst, profile): (u32, &Profile)| Some((week(profile)?, profile.owner().unwrap_or(!burst), burst));
+pub fn visits(profiles: &[Arc<Profile>]) -> Vec<Visit> {
+    let visit =
+        |(burst, profile): (u32, &Arc<Profile>)| Some((week(profile)?, profile.owner().unwrap_or(!burst), burst));
     let mut visits: Vec<_> = (0..).zip(profiles).filter_map(visit).collect();
     visits.sort_unstable();
     visits
+}
+
+/// Of one key, counted in visits.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    by_month: [u32; 12],
+    squares_by_week: u64,
+}
+
+/// By term: whether more than one user has it.
+pub fn public_terms(profiles: &[Arc<Profile>], count: usize) -> Vec<bool> {
+    const NOBODY: u32 = u32::MAX;
+    const SEVERAL: u32 = u32::MAX - 1;
+    let mut users = vec![NOBODY; count];
+    in_batches(profiles, |profile| {
+        let own = profile.owner().unwrap_or(UNKNOWN_USER);
+        for term in profile.terms.terms() {
+            let user = &mut users[term as usize];
+            *user = if (*user == NOBODY) | ((*user == own) & (own != UNKNOWN_USER)) { own } else { SEVERAL };
+        }
+    });
+    users.into_iter().map(|user| user == SEVERAL).collect()
 }
 
 pub struct Spread {
@@ -42,7 +69,7 @@ pub struct Spread {
 }
 
 impl Spread {
-    /// `commonness` is the share of the assumed weeks that have a key.
+    /// `keys` gives each of a burst's keys once. `commonness` is the share of the assumed weeks that have a key.
     fn of<Keys: Iterator<Item = u32>>(
         visits: &[Visit],
         count: usize,
@@ -50,37 +77,35 @@ impl Spread {
         commonness: impl Fn(usize) -> f32,
     ) -> Self {
         // A last key stands for any photo at all.
-        let mut sums = vec![(0u64, 0u64); count + 1];
-        let mut by_month = vec![[0u32; 12]; count + 1];
+        let mut uses = vec![Uses::default(); count + 1];
         let (mut seen, mut users) = (Seen::default(), Tally::default());
         for week in visits.chunk_by(|a, b| a.0 == b.0) {
-            for visit in week.chunk_by(|a, b| a.1 == b.1) {
-                seen.clear();
-                visit
-                    .iter()
-                    .flat_map(|&(.., burst)| keys(burst))
-                    .filter(|&key| seen.insert(key))
-                    .for_each(|key| users.add(key, 1));
+            in_batches(week.chunk_by(|a, b| a.1 == b.1), |visit| {
+                match visit {
+                    [(.., only)] => keys(*only).for_each(|key| users.add(key, 1)),
+                    _ => {
+                        seen.clear();
+                        let all = visit.iter().flat_map(|&(.., burst)| keys(burst));
+                        all.filter(|&key| seen.insert(key)).for_each(|key| users.add(key, 1));
+                    }
+                }
                 users.add(count as u32, 1);
-            }
+            });
             let month = ((week[0].0 * 7 * DAY).rem_euclid(YEAR) * 12 / YEAR) as usize;
-            for (key, users) in users.drain() {
-                by_month[key as usize][month] += users;
-                let (sum, squares) = &mut sums[key as usize];
-                (*sum, *squares) = (*sum + u64::from(users), *squares + u64::from(users).pow(2));
-            }
+            in_batches(users.drain(), |(key, users)| {
+                let own = &mut uses[key as usize];
+                own.by_month[month] += users;
+                own.squares_by_week += u64::from(users).pow(2);
+            });
         }
-        let effective = |(sum, squares): (u64, u64)| ((sum * sum) as f32 / squares.max(1) as f32).max(1.0);
-        let mut weeks: Vec<f32> = sums.into_iter().map(effective).collect();
-        let of_year = |months: &[u32; 12]| {
-            effective(
-                months
-                    .iter()
-                    .map(|&users| u64::from(users))
-                    .fold((0, 0), |sums, users| (sums.0 + users, sums.1 + users * users)),
-            )
-        };
-        let months: Vec<f32> = by_month.iter().map(of_year).collect();
+        let (mut weeks, mut months) = (Vec::with_capacity(uses.len()), Vec::with_capacity(uses.len()));
+        in_batches(&uses, |own| {
+            let by_month = own.by_month.map(u64::from);
+            let sum: u64 = by_month.iter().sum();
+            let effective = |squares: u64| ((sum * sum) as f32 / squares.max(1) as f32).max(1.0);
+            weeks.push(effective(own.squares_by_week));
+            months.push(effective(by_month.iter().map(|users| users * users).sum()));
+        });
         let seen_weeks = weeks.pop().unwrap_or(1.0);
         let most = libm::logf((seen_weeks + ASSUMED_WEEKS) / 2.0);
         let rarity = |(key, weeks): (usize, &f32)| {
@@ -93,65 +118,61 @@ impl Spread {
         Self { rarities: weeks.iter().enumerate().map(rarity).collect(), weeks, months }
     }
 
-    pub fn of_terms(profiles: &[Profile], visits: &[Visit], general: &[Generally]) -> Self {
-        Self::of(
-            visits,
-            general.len(),
-            |burst| profiles[burst as usize].terms.iter().map(|of| of.term),
-            |term| general[term].commonness,
-        )
+    pub fn of_terms(profiles: &[Arc<Profile>], visits: &[Visit], general: &[Generally]) -> Self {
+        let terms = |burst| profiles[burst as usize].terms.terms();
+        Self::of(visits, general.len(), terms, |term| general[term].commonness)
     }
 
     /// Weighs each term by its rarity, and less the more of its user's weeks have it.
-    pub fn weigh_terms(&self, profiles: &mut [Profile], photos: &Collection) {
-        let by_user = Lists::grouped(
-            photos.user_names.count(),
-            (0..).zip(&*profiles).map(|(burst, of)| (of.owner().unwrap_or(UNKNOWN_USER), burst)),
-        );
-        let (mut weeks_with, mut seen) = (vec![0u32; self.weeks.len()], Seen::default());
-        let mut users_of_term = vec![0u32; self.weeks.len()];
-        for (user, bursts) in (0..).zip(by_user.iter()) {
-            seen.clear();
-            let terms = bursts.iter().flat_map(|&burst| profiles[burst as usize].terms.iter());
-            terms.for_each(|of| {
-                users_of_term[of.term as usize] += u32::from(seen.insert(of.term) || user == UNKNOWN_USER)
-            });
+    pub fn weigh_terms(&self, profiles: &mut [Arc<Profile>], are_public: &[bool], photos: &Collection) {
+        /// All that is asked of a term lies together, since fetching it is most of the work.
+        #[derive(Clone, Copy)]
+        struct Term {
+            rarity: f32,
+            is_public: bool,
+            /// Among the runs of one user's bursts in one week, counted from 1 over all users.
+            last_run: u32,
+            /// Of the user of that run.
+            weeks: u32,
         }
-        for bursts in by_user.iter() {
-            let mut own_weeks = Vec::new();
-            let is_known = bursts.first().is_some_and(|&burst: &u32| profiles[burst as usize].owner().is_some());
-            for same_week in bursts
-                .chunk_by(|&a, &b| week(&profiles[a as usize]) == week(&profiles[b as usize]))
-                .filter(|_| is_known)
-            {
-                own_weeks.push(week(&profiles[same_week[0] as usize]));
-                seen.clear();
-                let terms = same_week.iter().flat_map(|&burst| profiles[burst as usize].terms.iter());
-                terms.for_each(|of| weeks_with[of.term as usize] += u32::from(seen.insert(of.term)));
+        let term = |(&rarity, &is_public)| Term { rarity, is_public, last_run: 0, weeks: 0 };
+        let mut terms: Vec<Term> = self.rarities.iter().zip(are_public).map(term).collect();
+        let mut by_user: Vec<Vec<&mut Profile>> = (0..photos.user_names.count()).map(|_| Vec::new()).collect();
+        in_batches(&mut *profiles, |own| {
+            by_user[own.owner().unwrap_or(UNKNOWN_USER) as usize].push(Arc::make_mut(own))
+        });
+        let (mut run, mut own_weeks) = (0, Vec::new());
+        in_batches((0..).zip(by_user), |(user, bursts)| {
+            let earlier_runs = run;
+            own_weeks.clear();
+            for same_week in bursts.chunk_by(|a, b| week(a) == week(b)).filter(|_| user != UNKNOWN_USER) {
+                own_weeks.push(week(same_week[0]));
+                run += 1;
+                for term in same_week.iter().flat_map(|burst| burst.terms.terms()) {
+                    let term = &mut terms[term as usize];
+                    term.weeks = if term.last_run > earlier_runs { term.weeks } else { 0 };
+                    term.weeks += u32::from(std::mem::replace(&mut term.last_run, run) != run);
+                }
             }
             own_weeks.sort_unstable();
-
-            let (week_count, mut used) = (own_weeks.len(), Vec::new());
-            for &burst in bursts {
-                let own_week = week(&profiles[burst as usize]);
+            in_batches(bursts, |burst| {
+                let own_week = week(burst);
                 let is_active =
                     |offset: i64| own_week.is_some_and(|week| own_weeks.binary_search(&Some(week + offset)).is_ok());
-                profiles[burst as usize].is_in_a_routine = (1..=3).all(is_active) || (-3..0).all(is_active);
-                profiles[burst as usize].terms.reweigh(|of| {
-                    let (rarity, own_weeks) = (self.rarities[of.term as usize], weeks_with[of.term as usize]);
-                    let habit = own_weeks.saturating_sub(1) as f32 / (week_count + 3) as f32;
-                    of.weight = of.weight.sqrt() * rarity * rarity * (1.0 - habit);
-                    of.is_public = users_of_term[of.term as usize] > 1;
-                    used.push(of.term);
+                burst.is_in_a_routine = (1..=3).all(is_active) || (-3..0).all(is_active);
+                burst.terms.reweigh(|of| {
+                    let Term { rarity, is_public, weeks, .. } = terms[of.term() as usize];
+                    let habit = weeks.saturating_sub(1) as f32 / (own_weeks.len() + 3) as f32;
+                    Weighted::new(of.term(), of.weight.sqrt() * rarity * rarity * (1.0 - habit), is_public)
                 });
-            }
-            used.into_iter().for_each(|term| weeks_with[term as usize] = 0);
-        }
+            });
+        });
+        profiles.par_iter_mut().with_min_len(4096).for_each(|burst| Arc::make_mut(burst).terms.settle());
     }
 }
 
 /// Sets the rarity of each spot and the crowding of each burst.
-pub fn weigh_places(profiles: &mut [Profile], visits: &[Visit]) {
+pub fn weigh_places(profiles: &mut [Arc<Profile>], visits: &[Visit]) {
     let mut cells = HashMap::new();
     let mut number = |cell| {
         let next = cells.len() as u32;
@@ -159,16 +180,21 @@ pub fn weigh_places(profiles: &mut [Profile], visits: &[Visit]) {
     };
     let cells_of: Lists = profiles
         .iter()
-        .map(|of| of.spots.iter().map(|spot| number(spot.point.cell(SPOT_CELL_KM, 0.0))).collect::<Vec<_>>())
+        .map(|of| of.spots.iter().map(|spot| number(spot.point.cell(SPOT_CELL_KM, 0.0))).collect::<SmallVec<[_; 8]>>())
         .collect();
-    let spread = Spread::of(visits, cells.len(), |burst| cells_of.get(burst).iter().copied(), |_| 0.0);
-    for (profile, cells) in profiles.iter_mut().zip(cells_of.iter()) {
-        profile.spots.iter_mut().zip(cells).for_each(|(spot, &cell)| spot.rarity = spread.rarities[cell as usize]);
-    }
+    let distinct_cells = |burst| {
+        let own = cells_of.get(burst);
+        (0..own.len()).filter(|&at| !own[..at].contains(&own[at])).map(|at| own[at])
+    };
+    let spread = Spread::of(visits, cells.len(), distinct_cells, |_| 0.0);
+    in_batches(profiles.iter_mut().zip(cells_of.iter()), |(profile, cells)| {
+        let spots = Arc::make_mut(profile).spots.iter_mut();
+        spots.zip(cells).for_each(|(spot, &cell)| spot.rarity = spread.rarities[cell as usize]);
+    });
 
     // Photos without a place are one region.
     let mut regions = HashMap::new();
-    let mut number = |profile: &Profile| {
+    let mut number = |profile: &Arc<Profile>| {
         let next = regions.len() as u32;
         *regions.entry(profile.spots.first().map(|spot| spot.point.cell(REGION_CELL_KM, 0.0))).or_insert(next)
     };
@@ -187,7 +213,7 @@ pub fn weigh_places(profiles: &mut [Profile], visits: &[Visit]) {
                 .take_while(|other| other.0 <= week + SEASON_WEEKS)
                 .filter(|other| other.0 != week);
             let crowding = season.map(|other| other.1).sum::<usize>() as f32 / (2 * SEASON_WEEKS) as f32;
-            visits.iter().for_each(|&(.., burst)| profiles[burst as usize].crowding = crowding);
+            visits.iter().for_each(|&(.., burst)| Arc::make_mut(&mut profiles[burst as usize]).crowding = crowding);
         }
     }
 }

@@ -1,23 +1,48 @@
 //! The terms that mark a group of photos, and how much.
 
-const MOST_TERMS: usize = 32;
+use smallvec::SmallVec;
+
+/// One for each bit of a mask.
+const MOST_TERMS: usize = u32::BITS as usize;
 const KEYS: usize = 8;
 const LIGHTEST_KEY: f32 = 0.04;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Weighted {
-    pub term: u32,
+    /// The term, and in the lowest bit whether it is public.
+    code: u32,
     pub weight: f32,
+}
+
+impl Weighted {
+    pub(super) fn new(term: u32, weight: f32, is_public: bool) -> Self {
+        Self { code: term << 1 | u32::from(is_public), weight }
+    }
+
+    #[inline]
+    pub fn term(self) -> u32 {
+        self.code >> 1
+    }
+
     /// Several users have used it, so it can tie one to another.
-    pub is_public: bool,
-    /// Among the heaviest few, by which its group is filed.
-    is_key: bool,
+    #[inline]
+    pub fn is_public(self) -> bool {
+        self.code & 1 == 1
+    }
+
+    /// Lower for a heavier term. Weights are never negative, so their bits order as they do.
+    #[inline]
+    fn rank(&self) -> u64 {
+        u64::from(!self.weight.to_bits()) << 32 | u64::from(self.code)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct TermWeights {
     /// In order of term.
-    all: Vec<Weighted>,
+    all: Box<[Weighted]>,
+    /// A bit for each of the heaviest few, by which its group is filed.
+    keys: u32,
     /// One bit for each term, by its remainder: most terms of another group miss it.
     sieve: [u64; 4],
     pub length: f32,
@@ -25,69 +50,84 @@ pub struct TermWeights {
     pub heaviest: f32,
 }
 
+fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}
+
 impl TermWeights {
-    /// Of use only as a list until it is reweighed.
-    pub(super) fn of_shares(shares: impl Iterator<Item = (u32, f32)>) -> Self {
-        Self {
-            all: shares.map(|(term, weight)| Weighted { term, weight, is_public: false, is_key: false }).collect(),
-            ..Self::default()
-        }
+    /// Of use only as a list until it is settled.
+    pub(super) fn unsettled(all: Vec<Weighted>) -> Self {
+        Self { all: all.into(), ..Self::default() }
     }
 
-    fn of_heaviest(mut all: Vec<Weighted>) -> Self {
-        // Sorting whole numbers is several times quicker than comparing fields.
-        let mut ranks: Vec<u64> = all.iter().map(Weighted::rank).collect();
-        let mut last_of =
-            |count: usize| if ranks.len() > count { *ranks.select_nth_unstable(count - 1).1 } else { u64::MAX };
-        let (last_kept, last_key) = (last_of(MOST_TERMS), last_of(KEYS));
-        all.retain(|of| of.rank() <= last_kept);
-        all.shrink_to(MOST_TERMS);
-        all.iter_mut().for_each(|of| of.is_key = of.rank() <= last_key && of.weight >= LIGHTEST_KEY);
-        all.sort_unstable_by_key(|of| of.term);
-        let length = |counts: fn(&&Weighted) -> bool| {
-            all.iter().filter(counts).map(|of| of.weight * of.weight).sum::<f32>().sqrt()
-        };
-        let mut sieve = [0; 4];
-        all.iter().for_each(|of| sieve[of.term as usize / 64 % 4] |= 1 << (of.term % 64));
-        Self {
-            sieve,
-            heaviest: all.iter().map(|of| of.weight).fold(0.0, f32::max),
-            length: length(|_| true),
-            public_length: length(|of| of.is_public),
-            all,
-        }
+    pub(super) fn reweigh(&mut self, change: impl Fn(Weighted) -> Weighted) {
+        self.all.iter_mut().for_each(|of| *of = change(*of));
     }
 
-    pub(super) fn reweigh(&mut self, change: impl FnMut(&mut Weighted)) {
-        self.all.iter_mut().for_each(change);
-        *self = Self::of_heaviest(std::mem::take(&mut self.all));
+    /// Keeps the heaviest.
+    pub(super) fn settle(&mut self) {
+        let mut all = std::mem::take(&mut self.all).into_vec();
+        if all.len() > MOST_TERMS {
+            all.select_nth_unstable_by_key(MOST_TERMS - 1, Weighted::rank);
+            all.truncate(MOST_TERMS);
+        }
+        all.sort_unstable_by_key(|of| of.code);
+        *self = Self::of_few(all.into());
+    }
+
+    fn of_few(all: Box<[Weighted]>) -> Self {
+        let mut key_ranks = [u64::MAX; KEYS];
+        for mut rank in all.iter().filter(|_| all.len() > KEYS).map(Weighted::rank) {
+            key_ranks.iter_mut().for_each(|held| (*held, rank) = (rank.min(*held), rank.max(*held)));
+        }
+        let (mut keys, mut sieve, mut heaviest, mut squares, mut public_squares) = (0, [0; 4], 0, 0.0, 0.0);
+        for (index, of) in all.iter().enumerate() {
+            keys |= u32::from((of.rank() <= key_ranks[KEYS - 1]) & (of.weight >= LIGHTEST_KEY)) << index;
+            sieve[of.term() as usize / 64 % 4] |= 1 << (of.term() % 64);
+            heaviest = of.weight.to_bits().max(heaviest);
+            squares += of.weight * of.weight;
+            public_squares += of.weight * of.weight * f32::from(u8::from(of.is_public()));
+        }
+        let (length, public_length) = (f32::sqrt(squares), f32::sqrt(public_squares));
+        Self { all, keys, sieve, length, public_length, heaviest: f32::from_bits(heaviest) }
     }
 
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
     }
 
-    pub fn iter(&self) -> std::slice::Iter<'_, Weighted> {
-        self.all.iter()
+    pub fn terms(&self) -> impl Iterator<Item = u32> {
+        self.all.iter().map(|of| of.term())
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &Weighted> {
-        self.all.iter().filter(|of| of.is_key)
+    pub fn keys(&self) -> impl Iterator<Item = Weighted> + Clone {
+        set_bits(self.keys).map(|index| self.all[index])
+    }
+
+    #[inline]
+    fn may_have(&self, term: u32) -> bool {
+        self.sieve[term as usize / 64 % 4] >> (term % 64) & 1 == 1
     }
 
     #[inline]
     pub fn weight(&self, term: u32) -> f32 {
-        if self.sieve[term as usize / 64 % 4] >> (term % 64) & 1 == 0 {
+        if !self.may_have(term) {
             return 0.0;
         }
-        self.all.binary_search_by_key(&term, |of| of.term).map_or(0.0, |index| self.all[index].weight)
+        self.all.binary_search_by_key(&term, |of| of.term()).map_or(0.0, |index| self.all[index].weight)
     }
 
     /// The heaviest first.
-    pub fn ranked(&self) -> Vec<Weighted> {
-        let mut ranked = self.all.clone();
-        ranked.sort_unstable_by_key(Weighted::rank);
-        ranked
+    pub fn ranked(&self) -> SmallVec<[Weighted; MOST_TERMS]> {
+        ranked(SmallVec::from_slice(&self.all))
+    }
+
+    pub fn ranked_keys(&self) -> SmallVec<[Weighted; KEYS]> {
+        ranked(self.keys().collect())
     }
 
     /// The terms of both, with their weight in each.
@@ -95,10 +135,15 @@ impl TermWeights {
     pub fn each_shared(&self, other: &Self, mut found: impl FnMut(u32, f32, f32)) {
         let is_shorter = self.all.len() <= other.all.len();
         let (shorter, longer) = if is_shorter { (self, other) } else { (other, self) };
-        for (of, weight) in
-            shorter.all.iter().map(|of| (of, longer.weight(of.term))).filter(|&(_, weight)| weight > 0.0)
-        {
-            if is_shorter { found(of.term, of.weight, weight) } else { found(of.term, weight, of.weight) }
+        // A mask first, since a branch for each term would be mispredicted again and again.
+        let likely = shorter.all.iter().rfold(0, |mask, of| mask << 1 | u32::from(longer.may_have(of.term())));
+        let mut rest = &*longer.all;
+        for of in set_bits(likely).map(|index| shorter.all[index]) {
+            rest = &rest[rest.iter().take_while(|same| same.code < of.code).count()..];
+            if let Some(same) = rest.first().filter(|same| same.code == of.code && same.weight > 0.0) {
+                let (own, others) = if is_shorter { (of.weight, same.weight) } else { (same.weight, of.weight) };
+                found(of.term(), own, others);
+            }
         }
     }
 
@@ -110,26 +155,35 @@ impl TermWeights {
 
     /// The heaviest weight of a term that the other lacks.
     pub fn heaviest_beyond(&self, other: &Self) -> f32 {
-        self.keys().filter(|of| other.weight(of.term) < 0.1 * of.weight).map(|of| of.weight).fold(0.0, f32::max)
+        self.keys().filter(|of| other.weight(of.term()) < 0.1 * of.weight).map(|of| of.weight).fold(0.0, f32::max)
     }
 
     /// The weighted mean, in which the other has `share`.
     pub(super) fn blend(&self, other: &Self, share: f32) -> Self {
-        let mut blended = Vec::with_capacity(self.all.len() + other.all.len());
-        let mut others = other.all.iter().map(|of| Weighted { weight: share * of.weight, ..*of }).peekable();
-        for own in &self.all {
-            blended.extend(std::iter::from_fn(|| others.next_if(|next| next.term < own.term)));
-            let added = others.next_if(|next| next.term == own.term).map_or(0.0, |same| same.weight);
-            blended.push(Weighted { weight: (1.0 - share) * own.weight + added, ..*own });
+        const PAST_THE_END: Weighted = Weighted { code: u32::MAX, weight: 0.0 };
+        let (mut blended, mut count, mut at) = ([PAST_THE_END; 2 * MOST_TERMS], 0, (0, 0));
+        while at != (self.all.len(), other.all.len()) {
+            let own = self.all.get(at.0).unwrap_or(&PAST_THE_END);
+            let others = other.all.get(at.1).unwrap_or(&PAST_THE_END);
+            let code = own.code.min(others.code);
+            let counted = |of: &Weighted| if of.code == code { of.weight } else { 0.0 };
+            blended[count] = Weighted { code, weight: (1.0 - share) * counted(own) + share * counted(others) };
+            at = (at.0 + usize::from(own.code == code), at.1 + usize::from(others.code == code));
+            count += 1;
         }
-        blended.extend(others);
-        Self::of_heaviest(blended)
+        if count > MOST_TERMS {
+            let mut ranks = blended.each_ref().map(Weighted::rank);
+            let (last_kept, mut kept) = (*ranks[..count].select_nth_unstable(MOST_TERMS - 1).1, 0);
+            for index in 0..count {
+                blended[kept] = blended[index];
+                kept += usize::from(blended[index].rank() <= last_kept);
+            }
+        }
+        Self::of_few(blended[..count.min(MOST_TERMS)].into())
     }
 }
 
-impl Weighted {
-    /// Lower for a heavier term. Weights are never negative, so their bits order as they do.
-    fn rank(&self) -> u64 {
-        u64::from(!self.weight.to_bits()) << 32 | u64::from(self.term)
-    }
+fn ranked<Room: smallvec::Array<Item = Weighted>>(mut terms: SmallVec<Room>) -> SmallVec<Room> {
+    terms.sort_unstable_by_key(Weighted::rank);
+    terms
 }

@@ -1,7 +1,9 @@
 //! Words as evidence. `Lumières`, `lumiere2010` and `lumieres07jpg` are one term, and the title `Fête des Lumières`
 //! has the term of the tag `fetedeslumieres`.
 
-use crate::collection::{Collection, Interner, Lists, Texts, hash, is_file_name, year_in};
+use rayon::prelude::*;
+
+use crate::collection::{Collection, Interner, Lists, Seen, Texts, hash, in_batches, is_file_name, year_in};
 
 /// A description's later words are mostly boilerplate.
 const MOST_DESCRIPTION_WORDS: usize = 30;
@@ -17,12 +19,14 @@ pub struct Terms {
     /// Each term's most used word.
     word_of_term: Vec<u32>,
     pub hashes: Vec<u64>,
-    /// Titles, descriptions, tags and albums.
+    /// Titles, descriptions, tags and albums. Emptied once the bursts have their profiles.
     pub(super) fields: [Field; 4],
 }
 
 /// By distinct text.
+#[derive(Default)]
 pub(super) struct Field {
+    /// Each once.
     pub terms: Lists,
     /// The years that a text names.
     pub years: Lists<i16>,
@@ -54,16 +58,17 @@ impl Terms {
         let stem_of_word: Vec<u32> = words.iter().map(|word| stems.intern(stem(word))).collect();
         let mut by_hash: Vec<(u64, u32)> =
             (1..stems.count() as u32).map(|stem| (hash(stems.get(stem).as_bytes(), 0), stem)).collect();
-        by_hash.sort_unstable();
+        by_hash.par_sort_unstable();
         let mut term_of_stem = vec![NONE; stems.count()];
         (0..).zip(&by_hash).for_each(|(term, &(_, stem))| term_of_stem[stem as usize] = term);
         let term_of_word: Vec<u32> = stem_of_word.into_iter().map(|stem| term_of_stem[stem as usize]).collect();
         let mut word_of_term = vec![NONE; by_hash.len()];
-        let mut uses = vec![0u32; words.len()];
+        let (mut uses, mut is_in_a_name) = (vec![0u32; words.len()], vec![false; words.len()]);
         for texts in photos.text_fields() {
-            (0..texts.distinct().count() as u32)
-                .flat_map(|text| texts.words(text))
-                .for_each(|&word| uses[word as usize] += 1);
+            in_batches(texts.all_words(), |&word| uses[word as usize] += 1);
+        }
+        for texts in [&photos.titles, &photos.tags, &photos.albums] {
+            in_batches(texts.all_words(), |&word| is_in_a_name[word as usize] = true);
         }
         let rank = |word: u32| (std::cmp::Reverse(uses[word as usize]), words.get(word));
         for (word, &term) in (0..).zip(&term_of_word).filter(|&(_, &term)| term != NONE) {
@@ -73,27 +78,19 @@ impl Terms {
             }
         }
         let hashes = by_hash.into_iter().map(|(hash, _)| hash).collect();
-        let fields = std::array::from_fn(|_| Field { terms: Lists::default(), years: Lists::default() });
-        let mut terms = Self { stems, term_of_stem, term_of_word, word_of_term, hashes, fields };
-        let year_of_word: Vec<Option<i16>> = words.iter().map(year_in).collect();
-        let mut is_in_a_name = vec![false; words.len()];
-        for texts in [&photos.titles, &photos.tags, &photos.albums] {
-            (0..texts.distinct().count() as u32)
-                .flat_map(|text| texts.words(text))
-                .for_each(|&word| is_in_a_name[word as usize] = true);
-        }
-        let parts = |(word, is_wanted): (&str, bool)| {
-            is_wanted.then(|| terms.parts(stem(word))).flatten().into_iter().flatten()
+        let terms = Self { stems, term_of_stem, term_of_word, word_of_term, hashes, fields: Default::default() };
+        let word = |word: u32| Word {
+            term: terms.term_of_word[word as usize],
+            parts: is_in_a_name[word as usize].then(|| terms.parts(stem(words.get(word)))).flatten(),
+            year: year_in(words.get(word)),
         };
-        let parts_of_word: Lists = words.iter().zip(is_in_a_name).map(parts).collect();
-        let field = |texts, kind| terms.field(photos, texts, kind, &year_of_word, &parts_of_word);
-        terms.fields = [
-            field(&photos.titles, Kind::Name),
-            field(&photos.descriptions, Kind::Prose),
-            field(&photos.tags, Kind::Tags),
-            field(&photos.albums, Kind::Name),
-        ];
-        terms
+        let words: Vec<Word> = (0..words.len() as u32).into_par_iter().with_min_len(4096).map(word).collect();
+        let field = |texts, kind| terms.field(photos, texts, kind, &words);
+        let ((titles, albums), (descriptions, tags)) = rayon::join(
+            || (field(&photos.titles, Kind::Name), field(&photos.albums, Kind::Name)),
+            || (field(&photos.descriptions, Kind::Prose), field(&photos.tags, Kind::Tags)),
+        );
+        Self { fields: [titles, descriptions, tags, albums], ..terms }
     }
 
     pub fn count(&self) -> usize {
@@ -113,35 +110,34 @@ impl Terms {
         photos.word(self.word_of_term[term as usize])
     }
 
-    fn field(
-        &self,
-        photos: &Collection,
-        texts: &Texts,
-        kind: Kind,
-        year_of_word: &[Option<i16>],
-        parts_of_word: &Lists,
-    ) -> Field {
-        let mut field = Field { terms: Lists::default(), years: Lists::default() };
-        let (mut joined, mut found) = (String::new(), Vec::new());
-        for text in 0..texts.distinct().count() as u32 {
+    fn field(&self, photos: &Collection, texts: &Texts, kind: Kind, known: &[Word]) -> Field {
+        let (mut field, mut seen) = (Field::default(), Seen::default());
+        let (mut joined, mut found, mut last_words) = (String::new(), Vec::new(), [].as_slice());
+        in_batches(0..texts.distinct().count() as u32, |text| {
             let words = match (kind, texts.words(text)) {
                 (Kind::Name, _) if is_file_name(texts.distinct().get(text)) => &[],
                 (Kind::Prose, words) => &words[..words.len().min(MOST_DESCRIPTION_WORDS)],
                 (_, words) => words,
             };
-            found.extend(words.iter().chain(texts.tag_words(text)).filter_map(|&word| self.of_word(word)));
-            if kind != Kind::Prose {
-                found.extend(words.iter().flat_map(|&word| parts_of_word.get(word)));
-            }
-            if kind == Kind::Name {
-                self.add_phrases(photos, words, &mut joined, &mut found);
-            }
-            field.terms.push(found.drain(..));
+            let facts = |&word: &u32| known[word as usize];
             // Descriptions name years for many reasons, such as history and copyright.
-            field
-                .years
-                .push(words.iter().filter(|_| kind != Kind::Prose).filter_map(|&word| year_of_word[word as usize]));
-        }
+            field.years.push(words.iter().filter(|_| kind != Kind::Prose).filter_map(|word| facts(word).year));
+            // Titles that follow each other often differ only in their number.
+            let words = &words[..words.iter().rposition(|word| facts(word).term != NONE).map_or(0, |last| last + 1)];
+            if std::mem::replace(&mut last_words, words) != words || kind == Kind::Tags {
+                found.clear();
+                found.extend(words.iter().chain(texts.tag_words(text)).map(|word| facts(word).term));
+                if kind != Kind::Prose {
+                    words.iter().filter_map(|word| facts(word).parts).for_each(|parts| found.extend(parts));
+                }
+                if kind == Kind::Name {
+                    self.add_phrases(photos, words, &mut joined, &mut found);
+                }
+                seen.clear();
+                found.retain(|&term| term != NONE && seen.insert(term));
+            }
+            field.terms.push(found.iter().copied());
+        });
         field
     }
 
@@ -166,6 +162,13 @@ impl Terms {
             }
         }
     }
+}
+
+#[derive(Clone, Copy)]
+struct Word {
+    term: u32,
+    parts: Option<[u32; 2]>,
+    year: Option<i16>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

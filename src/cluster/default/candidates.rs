@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use super::judge::{self, FURTHEST_STRAY, LATE, NEAR, WIDEST_EVENT_KM};
 use crate::{
     cluster::clues::{Doubt, Profile, Weighted},
-    collection::{Lists, Point, Seconds, Seen, Span, YEAR, calendar},
+    collection::{Lists, Point, Seconds, Seen, Span, YEAR, calendar, in_batches},
 };
 
 const NEIGHBOURS: usize = 6;
@@ -57,8 +57,9 @@ impl<'a> Candidates<'a> {
             });
             Card { group, span: *span, disc }
         };
-        let mut cards: Vec<Card> = groups.iter().map(card).collect();
-        cards.sort_by_key(Card::start);
+        let mut cards = Vec::with_capacity(groups.len());
+        in_batches(groups, |group| cards.push(card(group)));
+        cards.sort_by_cached_key(Card::start);
         Self { profiles, cards, term_count, user_count }
     }
 
@@ -67,7 +68,8 @@ impl<'a> Candidates<'a> {
     }
 
     fn by_owner(&self) -> Lists {
-        let owned: Vec<_> = self.profiles().filter_map(|(card, profile)| Some((profile.owner()?, card))).collect();
+        let mut owned = Vec::with_capacity(self.cards.len());
+        in_batches(self.profiles(), |(card, profile)| owned.extend(profile.owner().map(|owner| (owner, card))));
         Lists::grouped(self.user_count, owned.iter().copied())
     }
 
@@ -76,17 +78,18 @@ impl<'a> Candidates<'a> {
         self.by_owner().iter().map(|file| file.iter().map(|&card| self.cards[card as usize].group)).collect()
     }
 
-    fn by_term(&self, is_wanted: impl Fn(&&Weighted) -> bool + Copy) -> Lists {
-        let keyed = self
-            .profiles()
-            .flat_map(|(card, profile)| profile.terms.keys().filter(is_wanted).map(move |of| (of.term, card)));
-        Lists::grouped(self.term_count, keyed.collect::<Vec<_>>().iter().copied())
+    fn by_term(&self, is_wanted: impl Fn(&Weighted) -> bool + Copy) -> Lists {
+        let mut keyed = Vec::new();
+        in_batches(self.profiles(), |(card, profile)| {
+            keyed.extend(profile.terms.keys().filter(is_wanted).map(|of| (of.term(), card)));
+        });
+        Lists::grouped(self.term_count, keyed.iter().copied())
     }
 
     /// Two grids, so that few near spots are parted by the edges of both.
     fn by_place(&self) -> Lists {
         let (mut cells, mut keyed) = (HashMap::new(), Vec::new());
-        for (card, profile) in self.profiles() {
+        in_batches(self.profiles(), |(card, profile)| {
             for (spot, grid) in profile.spots.iter().take(3).flat_map(|spot| [(spot, 0), (spot, 1)]) {
                 let next = cells.len() as u32;
                 keyed.push((
@@ -94,87 +97,91 @@ impl<'a> Candidates<'a> {
                     card,
                 ));
             }
-        }
+        });
         Lists::grouped(cells.len(), keyed.iter().copied())
     }
 
-    fn add_neighbours(&self, files: &Lists, count: usize, may_join: impl Fn(&Card, &Card) -> bool, pairs: &mut Pairs) {
-        for file in files.iter() {
-            for (position, card) in file.iter().map(|&card| &self.cards[card as usize]).enumerate().skip(1) {
-                let earlier =
-                    file[position.saturating_sub(count)..position].iter().map(|&earlier| &self.cards[earlier as usize]);
-                pairs.extend(
-                    earlier.filter(|earlier| may_join(earlier, card)).map(|earlier| (earlier.group, card.group)),
-                );
-            }
-        }
+    fn neighbours(&self, files: &Lists, count: usize, may_join: impl Fn(&Card, &Card) -> bool) -> Pairs {
+        let mut pairs = Vec::new();
+        in_batches(files.iter().flat_map(|file| (1..file.len()).map(move |at| (file, at))), |(file, at)| {
+            let card = &self.cards[file[at] as usize];
+            let earlier = file[at.saturating_sub(count)..at].iter().map(|&earlier| &self.cards[earlier as usize]);
+            pairs.extend(earlier.filter(|earlier| may_join(earlier, card)).map(|earlier| (earlier.group, card.group)));
+        });
+        pairs
     }
 
     pub fn of_one_user(&self) -> Pairs {
-        let mut pairs = Vec::new();
-        self.add_neighbours(&self.by_owner(), 3, |one, other| one.is_soon(other, NEAR), &mut pairs);
-        pairs
+        self.neighbours(&self.by_owner(), 3, |one, other| one.is_soon(other, NEAR))
     }
 
     pub fn near(&self) -> Pairs {
-        let mut pairs = self.of_one_user();
-        for files in [self.by_term(|of| of.is_public), self.by_place()] {
-            self.add_neighbours(
-                &files,
-                NEIGHBOURS,
-                |one, other| one.is_soon(other, NEAR) && one.is_close(other),
-                &mut pairs,
-            );
-        }
+        let near_in =
+            |files| self.neighbours(&files, NEIGHBOURS, |one, other| one.is_soon(other, NEAR) && one.is_close(other));
+        let (by_term, (by_place, by_owner)) = rayon::join(
+            || near_in(self.by_term(|of| of.is_public())),
+            || (near_in(self.by_place()), self.of_one_user()),
+        );
+        [by_term, by_place, by_owner].concat()
+    }
+
+    /// Groups whose date may be wrong, each with a time not long after its event.
+    fn suspects(&self) -> Vec<(u32, &'a Profile, Seconds)> {
+        let mut suspects = Vec::new();
+        in_batches(self.profiles(), |(card, profile)| {
+            suspects.extend(likeliest_time(profile).map(|time| (card, profile, time)));
+        });
+        suspects
+    }
+
+    fn around_likeliest_times(&self, suspects: &[(u32, &Profile, Seconds)], by_term: &Lists) -> Pairs {
+        let mut pairs = Vec::new();
+        in_batches(suspects, |&(card, profile, likeliest)| {
+            let card = &self.cards[card as usize];
+            for file in profile.terms.keys().map(|of| by_term.get(of.term())) {
+                let at = file.partition_point(|&other| self.cards[other as usize].start() < likeliest);
+                let around = file[at.saturating_sub(WIDER)..file.len().min(at + WIDER / 4)].iter();
+                let around = around.map(|&other| &self.cards[other as usize]);
+                pairs.extend(around.filter(|other| other.is_close(card)).map(|other| (other.group, card.group)));
+            }
+        });
         pairs
     }
 
-    /// With `strays`, also groups whose dates show no fault of their own.
-    pub fn of_wrong_dates(&self, strays: bool) -> Pairs {
-        let suspects: Vec<_> =
-            self.profiles().filter_map(|(card, profile)| Some((card, profile, likeliest_time(profile)?))).collect();
-        let mut wanted = Seen::default();
-        suspects.iter().flat_map(|(_, profile, _)| profile.terms.keys()).for_each(|of| _ = wanted.insert(of.term));
-        let (by_term, mut pairs) = (self.by_term(|of| strays || wanted.contains(of.term)), Vec::new());
-        for (card, profile, likeliest) in suspects {
+    /// For a group that was uploaded late: those of its words just before the upload.
+    fn before_late_uploads(&self, by_term: &Lists) -> Pairs {
+        let mut pairs = Vec::new();
+        in_batches(self.profiles().filter(|(_, profile)| profile.users.len() <= 1), |(card, profile)| {
             let card = &self.cards[card as usize];
-            for file in profile.terms.keys().map(|of| by_term.get(of.term)) {
-                let at = file.partition_point(|&other| self.cards[other as usize].start() < likeliest);
-                let around = file[at.saturating_sub(WIDER)..file.len().min(at + WIDER / 4)]
-                    .iter()
-                    .map(|&other| &self.cards[other as usize]);
-                pairs.extend(around.filter(|other| other.is_close(card)).map(|other| (other.group, card.group)));
+            let upload = profile.uploads.map(|uploads| uploads.end);
+            let Some(upload) = upload.filter(|upload| upload.saturating_sub(card.start()) > LATE) else { return };
+            for file in profile.terms.keys().map(|of| by_term.get(of.term())) {
+                let before = &file[..file.partition_point(|&other| self.cards[other as usize].start() <= upload)];
+                let last = before.iter().rev().take(2).map(|&other| &self.cards[other as usize]);
+                let just_before = last.filter(|other| upload - other.start() <= 2 * LATE && other.is_close(card));
+                pairs.extend(just_before.map(|other| (other.group, card.group)));
             }
-        }
-        if strays {
-            let is_stray = |one: &Card, other: &Card| {
-                one.is_soon(other, FURTHEST_STRAY) && !one.is_soon(other, NEAR) && one.is_close(other)
-            };
-            self.add_neighbours(&by_term, 3, is_stray, &mut pairs);
-            for (card, profile) in self.profiles().filter(|(_, profile)| profile.users.len() <= 1) {
-                let card = &self.cards[card as usize];
-                let Some(upload) = profile
-                    .uploads
-                    .map(|uploads| uploads.end)
-                    .filter(|upload| upload.saturating_sub(card.start()) > LATE)
-                else {
-                    continue;
-                };
-                for file in profile.terms.keys().map(|of| by_term.get(of.term)) {
-                    let before = file[..file.partition_point(|&other| self.cards[other as usize].start() <= upload)]
-                        .iter()
-                        .rev()
-                        .take(2);
-                    let just_before = before
-                        .map(|&other| &self.cards[other as usize])
-                        .filter(|other| upload - other.start() <= 2 * LATE);
-                    pairs.extend(
-                        just_before.filter(|other| other.is_close(card)).map(|other| (other.group, card.group)),
-                    );
-                }
-            }
-        }
+        });
         pairs
+    }
+
+    pub fn of_wrong_dates(&self) -> Pairs {
+        let (suspects, mut wanted) = (self.suspects(), Seen::default());
+        suspects.iter().flat_map(|(_, profile, _)| profile.terms.keys()).for_each(|of| _ = wanted.insert(of.term()));
+        self.around_likeliest_times(&suspects, &self.by_term(|of| wanted.contains(of.term())))
+    }
+
+    /// Those of wrong dates again, and groups whose dates show no fault of their own.
+    pub fn of_strays(&self) -> Pairs {
+        let (suspects, by_term) = rayon::join(|| self.suspects(), || self.by_term(|_| true));
+        let is_stray = |one: &Card, other: &Card| {
+            one.is_soon(other, FURTHEST_STRAY) && !one.is_soon(other, NEAR) && one.is_close(other)
+        };
+        let ((suspected, late), apart) = rayon::join(
+            || (self.around_likeliest_times(&suspects, &by_term), self.before_late_uploads(&by_term)),
+            || self.neighbours(&by_term, 3, is_stray),
+        );
+        [suspected, late, apart].concat()
     }
 }
 

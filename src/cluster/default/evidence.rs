@@ -36,21 +36,19 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn between(one: &Profile, other: &Profile, clues: &Clues) -> Self {
-        let (mut product, mut shared, mut shared_name) = (0.0, [None; 3], 0.0);
+        let (mut product, mut shared, mut shared_name) = (0.0, [None::<(u32, f32)>; 3], 0.0);
         one.terms.each_shared(&other.terms, |term, own, others| {
             product += own * others;
             let weight = (own * others).sqrt();
             if weight > shared_name && clues.months_of_term[term as usize] < MOST_MONTHS_OF_A_NAME {
                 shared_name = weight;
             }
-            if let Some(rank) =
-                shared.iter().position(|held: &Option<(u32, f32)>| held.is_none_or(|(_, held)| weight > held))
-            {
-                shared[rank..].rotate_right(1);
-                shared[rank] = Some((term, weight));
+            let mut displaced = Some((term, weight));
+            for held in shared.iter_mut().filter(|held| held.is_none_or(|(_, held)| weight > held)) {
+                std::mem::swap(held, &mut displaced);
             }
         });
-        let same_owner = one.owner().is_some() && one.owner() == other.owner();
+        let same_owner = one.owner().is_some_and(|owner| other.owner() == Some(owner));
         let (lengths, weaker) = (one.terms.length * other.terms.length, one.terms.length.min(other.terms.length));
         let cosine = product / lengths.max(f32::MIN_POSITIVE);
         // Words that only one user knows could not have been shared, so they count less against two users.

@@ -21,7 +21,7 @@ pub use weights::Weights;
 use self::candidates::{Candidates, Pairs};
 use super::{Clustering, Join, Partition, Reason, clues::Doubt, clues::Profile};
 use crate::{
-    collection::{Collection, YEAR},
+    collection::{Collection, YEAR, in_batches},
     progress::{Cancelled, Progress, Stage},
 };
 
@@ -37,7 +37,8 @@ const ROUNDS: [Round; 5] = [Round::OneUser, Round::WrongDates, Round::Neighbours
 /// Within a round, the pairs whose groups have grown are judged again at most this often.
 const MOST_HEARINGS: usize = 4;
 /// Pairs judged between two reports of progress.
-const BATCH: usize = 8192;
+const BATCH: usize = 4096;
+const FETCHED_TOGETHER: usize = 64;
 const TRIP_LOG_ODDS: f32 = 1.0;
 
 /// Sees every verdict, with the first bursts of its two groups, and may replace its odds.
@@ -105,7 +106,7 @@ struct Groups<'a> {
     partition: Partition,
     live: Vec<u32>,
     /// The number of joins so far, when each group last grew.
-    grew_at: Vec<usize>,
+    grew_at: Vec<u32>,
     /// A linked list of each group's bursts that are not doubted: its last, and each burst's next.
     members: Vec<(u32, Option<u32>)>,
     /// By burst.
@@ -137,7 +138,8 @@ impl Groups<'_> {
         match round {
             Round::OneUser => filed.of_one_user(),
             Round::Neighbours => filed.near(),
-            Round::WrongDates | Round::Strays => filed.of_wrong_dates(round == Round::Strays),
+            Round::WrongDates => filed.of_wrong_dates(),
+            Round::Strays => filed.of_strays(),
         }
     }
 
@@ -147,13 +149,15 @@ impl Groups<'_> {
         if judged_at == Some(self.joins.len()) {
             return Vec::new();
         }
-        pairs.iter_mut().for_each(|pair| *pair = self.roots(*pair));
-        pairs.retain(|pair| pair.0 != pair.1);
-        let has_changed = |pair: &&(u32, u32)| {
-            judged_at.is_none_or(|then| self.grew_at[pair.0 as usize].max(self.grew_at[pair.1 as usize]) > then)
-        };
-        let mut changed: Vec<u64> =
-            pairs.iter().filter(has_changed).map(|&(one, other)| u64::from(one) << 32 | u64::from(other)).collect();
+        let mut changed = Vec::new();
+        in_batches(pairs, |pair| {
+            let (one, other) = self.roots(*pair);
+            *pair = (one, other);
+            let has_grown = |then| self.grew_at[one as usize].max(self.grew_at[other as usize]) as usize > then;
+            if one != other && judged_at.is_none_or(has_grown) {
+                changed.push(u64::from(one) << 32 | u64::from(other));
+            }
+        });
         changed.sort_unstable();
         changed.dedup();
         changed.into_iter().map(|pair| ((pair >> 32) as u32, pair as u32)).collect()
@@ -191,10 +195,15 @@ impl Groups<'_> {
         witness: &mut impl Witness,
         progress: &impl Progress,
     ) -> Result<(), Cancelled> {
-        let mut queue = BinaryHeap::new();
+        let (mut queue, mut verdicts) = (BinaryHeap::new(), vec![None; pairs.len().min(BATCH)]);
         for (number, batch) in pairs.chunks(BATCH).enumerate() {
             progress.report(Stage::Merging, (number * BATCH) as f32 / (2 * pairs.len()) as f32).await?;
-            let verdicts: Vec<_> = batch.par_iter().with_min_len(256).map(|&pair| self.hear(pair, round)).collect();
+            let hear_few = |(pairs, verdicts): (&[(u32, u32)], &mut [Option<Verdict>])| {
+                // Fetching a profile takes as long as judging it, unless many are fetched together.
+                pairs.iter().flat_map(|pair| [pair.0, pair.1]).for_each(|group| self.profiles[group as usize].fetch());
+                verdicts.iter_mut().zip(pairs).for_each(|(verdict, &pair)| *verdict = self.hear(pair, round));
+            };
+            batch.par_chunks(FETCHED_TOGETHER).zip(verdicts.par_chunks_mut(FETCHED_TOGETHER)).for_each(hear_few);
             let passed = batch
                 .iter()
                 .zip(&verdicts)
@@ -265,6 +274,6 @@ impl Groups<'_> {
             Arc::make_mut(kept).absorb(gone);
         }
         self.partition.join(kept, gone);
-        self.grew_at[kept as usize] = self.joins.len();
+        self.grew_at[kept as usize] = self.joins.len() as u32;
     }
 }

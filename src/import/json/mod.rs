@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Cause, Column, NoteKind,
+    Cause, Column, Hints, NoteKind,
     piece::{Stop, Window},
     row::Rows,
 };
@@ -29,6 +29,9 @@ pub struct Json {
     /// With its quotation marks. Other objects that begin with it are likely to be records too.
     first_key: String,
     is_wrapped: bool,
+    hints: Hints,
+    /// Of the members of the first records.
+    pub names: Vec<String>,
     pub columns: Vec<Column>,
     /// Those among the first records that are not used.
     pub ignored: Vec<String>,
@@ -45,7 +48,7 @@ fn keys(text: &str) -> impl Iterator<Item = (&str, &str)> {
 
 impl Json {
     /// With where its records start. None if `head` is not JSON.
-    pub fn of(head: &str) -> Option<(Self, usize)> {
+    pub fn of(head: &str, hints: &Hints) -> Option<(Self, usize)> {
         let first = head.trim_start().strip_prefix('[').unwrap_or(head).trim_start();
         first.strip_prefix('{')?.trim_start().strip_prefix('"')?;
         let is_a_remark = |(key, value): &(&str, &str)| Column::named(key).is_none() && !value.starts_with(['[', '{']);
@@ -72,14 +75,24 @@ impl Json {
                 [Column::Id, Column::User].into_iter().chain(has_dates.then_some(Column::Taken)).collect(),
             )
         } else {
-            (Dialect::Plain, plain::uses(&names).into_iter().map(|(_, column)| column).collect())
+            (Dialect::Plain, plain::uses(&names, hints).into_iter().map(|(_, column)| column).collect())
         };
-        let is_ignored =
-            |name: &&str| dialect == Dialect::Plain && Column::named(name).is_none() && !WRAPPERS.contains(name);
+        let is_used = |name: &&str| Column::named(name).is_some() || hints.names_any_of(&[name.to_string()]);
+        let is_ignored = |name: &&str| dialect == Dialect::Plain && !is_used(name) && !WRAPPERS.contains(name);
         let ignored = names.iter().copied().filter(is_ignored).map(str::to_owned).collect();
         let is_from_exiftool = super::exiftool::uses(&names).is_some();
+        let (hints, names) = (hints.clone(), names.into_iter().map(str::to_owned).collect());
         Some((
-            Self { dialect, first_key, is_wrapped: wrapped.is_some(), columns, ignored, is_from_exiftool },
+            Self {
+                dialect,
+                first_key,
+                is_wrapped: wrapped.is_some(),
+                hints,
+                names,
+                columns,
+                ignored,
+                is_from_exiftool,
+            },
             head.len() - body.len(),
         ))
     }
@@ -91,7 +104,7 @@ impl Json {
 
     /// Reads the objects that start before the window's stop, and gives the start of the next.
     pub fn read(&self, window: &Window, rows: &mut Rows) -> Result<usize, Stop> {
-        let (text, mut at, mut plain) = (window.text, 0, plain::Reader::default());
+        let (text, mut at, mut plain) = (window.text, 0, plain::Reader::new(&self.hints));
         loop {
             at = window.after_blanks(at);
             match text.as_bytes().get(at) {

@@ -3,22 +3,41 @@
 use serde_json::Value;
 
 use super::{WRAPPERS, cell};
-use crate::import::{Column, exiftool, row::OwnedRow};
+use crate::import::{Column, Hints, exiftool, row::OwnedRow};
 
-pub fn uses(names: &[&str]) -> Vec<(usize, Column)> {
-    let by_usual_names =
-        || Column::of_header(names).into_iter().enumerate().filter_map(|(at, column)| Some((at, column?))).collect();
-    exiftool::uses(names).unwrap_or_else(by_usual_names)
+const MOST_KNOWN: usize = 32;
+
+/// Each member that is used, with its field.
+type Uses = Vec<(usize, Column)>;
+
+pub fn uses(names: &[&str], hints: &Hints) -> Uses {
+    exiftool::uses(names).unwrap_or_else(|| {
+        let mut columns = Column::of_header(names);
+        hints.overrule(&names.iter().copied().map(str::to_owned).collect::<Vec<_>>(), &mut columns);
+        columns.into_iter().enumerate().filter_map(|(at, column)| Some((at, column?))).collect()
+    })
 }
 
-/// Matching names is slow, and most records have those of the one before.
-#[derive(Default)]
-pub struct Reader {
-    names: Vec<String>,
-    uses: Vec<(usize, Column)>,
+/// Matching names is slow, and a file has few different sets of them.
+pub struct Reader<'a> {
+    hints: &'a Hints,
+    known: Vec<(Vec<String>, Uses)>,
 }
 
-impl Reader {
+impl<'a> Reader<'a> {
+    pub fn new(hints: &'a Hints) -> Self {
+        Self { hints, known: Vec::new() }
+    }
+
+    fn uses(&mut self, names: &[&str]) -> &[(usize, Column)] {
+        let at = self.known.iter().position(|(known, _)| known == names).unwrap_or_else(|| {
+            self.known.truncate(MOST_KNOWN);
+            self.known.insert(0, (names.iter().copied().map(str::to_owned).collect(), uses(names, self.hints)));
+            0
+        });
+        &self.known[at].1
+    }
+
     /// The record itself, unless it is an album or a page of photos. An array without times lists one photo's sizes.
     pub fn photos(&mut self, record: &Value) -> Vec<OwnedRow> {
         let listed = WRAPPERS.iter().filter_map(|key| record[key].as_array()).flatten();
@@ -37,11 +56,8 @@ impl Reader {
         let degrees = place.filter(|(name, _)| name.starts_with(['l', 'L']) && name.as_str() != "label");
         let (names, values): (Vec<&str>, Vec<&Value>) =
             own.iter().chain(degrees).map(|(name, value)| (name.as_str(), value)).unzip();
-        if self.names != names {
-            (self.uses, self.names) = (uses(&names), names.into_iter().map(str::to_owned).collect());
-        }
-        let mut row = OwnedRow::default();
-        for &(at, column) in &self.uses {
+        let (uses, mut row) = (self.uses(&names), OwnedRow::default());
+        for &(at, column) in uses {
             let column = match (column, values[at].as_array()) {
                 (Column::Tags, Some(_)) => Column::Tag,
                 (Column::Id | Column::Taken, Some(_)) => return None,
@@ -52,6 +68,6 @@ impl Reader {
             }
         }
         let tells = |&(_, column): &(usize, Column)| !column.is_label() && !row[column].is_empty();
-        self.uses.iter().any(tells).then_some(row)
+        uses.iter().any(tells).then_some(row)
     }
 }

@@ -9,8 +9,9 @@ use crate::{
     export,
     pipeline::Failure,
     plot::{Basemap, Dots, Hit, MapView, Marker, Theme},
+    shelf::Shelf,
     view::{self, Drawing, EventDetails, EventRow, PhotoCard, Query, Rows, Trends},
-    worker::desk::Call,
+    worker::{desk::Call, fetch::Site},
 };
 
 question! {
@@ -44,9 +45,9 @@ question! {
 }
 
 question! {
-    GetBasemap(pub MapView) -> Basemap, |asked, call| {
-        let (outlines, towns) = &*call.atlas().await?;
-        Basemap::of(&asked.0, outlines, towns)
+    GetBasemap(pub MapView) -> Basemap, |asked, _call| {
+        let (outlines, towns) = futures::future::try_join(Site.outlines(), Site.towns()).await?;
+        Basemap::of(&asked.0, &outlines, &towns)
     }
 }
 

@@ -28,8 +28,21 @@ impl Question for ParsePiece {
     }
 }
 
-/// Reads the files sent with it. The pictures from any archives come back, and take the next handles.
+/// For the next import, which then need not wait for them.
 #[derive(Serialize, Deserialize)]
+pub struct StartParsers;
+
+impl Question for StartParsers {
+    type Answer = ();
+
+    async fn answer(self, call: &Call) -> Result<(), Failure> {
+        call.spare_pool().borrow().start();
+        Ok(())
+    }
+}
+
+/// Reads the files sent with it. The pictures from any archives come back, and take the next handles.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Load {
     /// Otherwise they replace what is loaded.
     pub adds: bool,
@@ -56,7 +69,7 @@ impl Question for Load {
     async fn answer(self, call: &Call) -> Result<Loaded, Failure> {
         let (before, empty) = (self.adds.then(|| call.analysis()).transpose()?, Library::default());
         let imported = {
-            let pool = Pool::with_handles_from(self.first_handle + call.files.len() as u32);
+            let pool = call.spare_pool().take().with_handles_from(self.first_handle + call.files.len() as u32);
             let files = (self.first_handle..).zip(&call.files).zip(self.origins);
             let files: Vec<_> =
                 files.map(|((handle, file), origin)| DroppedFile::from(file, origin, handle, &pool)).collect();

@@ -65,7 +65,7 @@ macro_rules! requests {
 
 requests! {
     answer: [
-        ParsePiece, Load, Change, Settle, GetDots, GetRows, GetRow, FindRow, StepRows, GetMatches, PrepareSearch,
+        ParsePiece, StartParsers, Load, Change, Settle, GetDots, GetRows, GetRow, FindRow, StepRows, GetMatches, PrepareSearch,
         GetMarkers, GetBasemap, GetTrends, GetDetails, GetCards, GetPhoto, GetKey, Locate, GetJoins, GetNeighbours,
         GetScores, Compare, Tune, DrawCurves, Export, ReadLink, MakeLink, GetSections, CheckModel, Train, GetConfused,
     ],

@@ -48,7 +48,7 @@ export class App {
    */
   static async open(browser, url, options = {}) {
     const app = await App.visit(browser, url, options);
-    await app.button("Try a sample").waitFor();
+    await app.page.waitForFunction(() => performance.getEntriesByName("page-ready").length > 0);
     return app;
   }
 

@@ -1,0 +1,3 @@
+fn main() {
+    eventshed::ui::open_door();
+}
