@@ -110,9 +110,11 @@ impl TextMargins {
             let length = exact.unwrap_or(sums[classes].sqrt()).max(f32::MIN_POSITIVE);
             sums.iter_mut().zip(&model.bias).for_each(|(sum, bias)| *sum = *sum / length + bias);
         };
+        let of_photo = Table::filled(photos.len(), classes + 1, score_photo, &progress.part(0.8, 0.2)).await?;
+        drop(of_text);
         let (words, word_of_token) = tokens.words();
         Ok(Self {
-            of_photo: Table::filled(photos.len(), classes + 1, score_photo, &progress.part(0.8, 0.2)).await?,
+            of_photo,
             leads: (0..tokens.all().count() as u32)
                 .map(|token| of_token.margins(token).map_or((0, 0.0), lead))
                 .collect(),

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Room;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lists<T = u32> {
     items: Vec<T>,
@@ -50,6 +52,11 @@ impl<T> Lists<T> {
         (0..self.len() as u32).map(|index| self.get(index))
     }
 
+    pub fn make_room(&mut self, room: Room) {
+        room.make_in(&mut self.items);
+        room.make_in(&mut self.ends);
+    }
+
     /// For lists that come from a file.
     pub fn is_sound(&self) -> bool {
         self.ends.is_sorted() && self.ends.last().map_or(0, |&end| end as usize) == self.items.len()
@@ -95,6 +102,7 @@ impl<T, List: IntoIterator<Item = T>> FromIterator<List> for Lists<T> {
     fn from_iter<I: IntoIterator<Item = List>>(lists: I) -> Self {
         let mut all = Self::default();
         in_batches(lists, |list| all.push(list));
+        all.make_room(Room::GiveBack);
         all
     }
 }

@@ -5,6 +5,7 @@ mod event_type;
 mod lists;
 mod packed;
 mod place;
+mod room;
 mod strings;
 mod texts;
 mod time;
@@ -19,6 +20,7 @@ pub use event_type::{EVENT_TYPES, NON_EVENT, canonical_type, type_label};
 pub use lists::{Lists, Seen, Tally, in_batches, shuffle};
 pub use packed::{PackedError, Packing};
 pub use place::{Bounds, Degrees, Kilometres, Place, Point};
+pub use room::Room;
 pub use strings::{Interner, Strings, hash, is_same};
 pub use texts::{TAG_BREAK, Texts, Vocabulary};
 pub use time::{DAY, HOUR, Hours, MINUTE, Seconds, Span, Time, YEAR, Zone, calendar, wall_seconds};
@@ -234,6 +236,19 @@ impl Collection {
         self.descriptions.append(&other.descriptions, &new_word);
         self.tags.append(&other.tags, &new_word);
         self.albums.append(&other.albums, &new_word);
+    }
+
+    pub fn make_room(&mut self, room: Room) {
+        self.ids.make_room(room);
+        self.addresses.make_room(room);
+        room.make_in(&mut self.keys);
+        room.make_in(&mut self.users);
+        room.make_in(&mut self.taken);
+        room.make_in(&mut self.uploaded);
+        room.make_in(&mut self.places);
+        for texts in [&mut self.titles, &mut self.descriptions, &mut self.tags, &mut self.albums] {
+            texts.make_room(room);
+        }
     }
 
     /// Gives each photo without an id its row number, and lists them. Their keys come from what they hold, so that

@@ -28,6 +28,31 @@ pub enum PackedError {
     Damaged(String),
 }
 
+/// Serialised content in blocks, since there may be no room for it in one piece.
+#[derive(Default)]
+struct Blocks {
+    full: Vec<Vec<u8>>,
+    last: Vec<u8>,
+}
+
+impl postcard::ser_flavors::Flavor for Blocks {
+    type Output = Vec<Vec<u8>>;
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        if self.last.len() == BLOCK_BYTES {
+            self.full.push(std::mem::replace(&mut self.last, Vec::with_capacity(BLOCK_BYTES)));
+        }
+        self.last.push(byte);
+        Ok(())
+    }
+
+    fn finalize(mut self) -> postcard::Result<Self::Output> {
+        self.full.push(self.last);
+        Ok(self.full)
+    }
+}
+
 impl Packing {
     pub fn mark(&self) -> Vec<u8> {
         format!("eventshed {}\n", self.name).into_bytes()
@@ -49,16 +74,17 @@ impl Packing {
         content: &impl Serialize,
         progress: &impl Progress,
     ) -> Result<Vec<u8>, Cancelled> {
-        let unpacked = postcard::to_stdvec(content).expect("plain data always serialises");
-        for (count, blocks) in unpacked.chunks(BLOCKS_AT_ONCE * BLOCK_BYTES).enumerate() {
-            progress
-                .report(Stage::Writing, (count * BLOCKS_AT_ONCE * BLOCK_BYTES) as f32 / unpacked.len() as f32)
-                .await?;
-            for block in blocks.par_chunks(BLOCK_BYTES).map(|block| compress_to_vec_zlib(block, 1)).collect::<Vec<_>>()
-            {
-                bytes.extend((block.len() as u32).to_le_bytes());
-                bytes.extend(block);
-            }
+        let mut blocks =
+            postcard::serialize_with_flavor(content, Blocks::default()).expect("plain data always serialises");
+        let batches = blocks.len().div_ceil(BLOCKS_AT_ONCE);
+        for (count, batch) in blocks.chunks_mut(BLOCKS_AT_ONCE).enumerate() {
+            progress.report(Stage::Writing, count as f32 / batches as f32).await?;
+            batch.par_iter_mut().for_each(|block| *block = compress_to_vec_zlib(block, 1).as_slice().into());
+        }
+        bytes.reserve_exact(blocks.iter().map(|block| 4 + block.len()).sum::<usize>() + 4);
+        for block in blocks {
+            bytes.extend((block.len() as u32).to_le_bytes());
+            bytes.extend(block);
         }
         bytes.extend([0; 4]);
         Ok(bytes)

@@ -6,6 +6,8 @@ use hashbrown::{HashTable, hash_table::Entry};
 use memchr::arch::all::is_equal;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::Room;
+
 /// The one hash behind keys, features and tie-breaks. Stored files depend on it.
 pub fn hash(bytes: &[u8], seed: u64) -> u64 {
     xxhash_rust::xxh64::xxh64(bytes, seed)
@@ -73,6 +75,11 @@ impl Strings {
         (0..self.len() as u32).map(|index| self.get(index))
     }
 
+    pub(super) fn make_room(&mut self, room: Room) {
+        room.make_in_text(&mut self.text);
+        room.make_in(&mut self.ends);
+    }
+
     pub fn append(&mut self, other: &Strings) {
         let shift = self.text.len() as u32;
         self.text.push_str(&other.text);
@@ -130,6 +137,14 @@ impl Interner {
                 self.strings.push(value);
                 id
             }
+        }
+    }
+
+    /// Giving it back drops the index too.
+    pub(super) fn make_room(&mut self, room: Room) {
+        self.strings.make_room(room);
+        if matches!(room, Room::GiveBack) {
+            self.table = HashTable::new();
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Interner, Lists, Seen, words};
+use super::{Interner, Lists, Room, Seen, words};
 
 /// Stands between the tags of one photo.
 pub const TAG_BREAK: char = '\n';
@@ -136,6 +136,13 @@ impl Texts {
             }
         }
         self.of_photo.extend(other.of_photo.iter().map(|&old| new_text[old as usize]));
+    }
+
+    pub(super) fn make_room(&mut self, room: Room) {
+        self.distinct.make_room(room);
+        room.make_in(&mut self.of_photo);
+        self.words.make_room(room);
+        self.whole_tags.iter_mut().for_each(|tags| tags.make_room(room));
     }
 
     pub(super) fn keep(&mut self, photos: &[u32]) {

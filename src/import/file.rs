@@ -12,7 +12,7 @@ use super::{
     text,
 };
 use crate::{
-    collection::Collection,
+    collection::{Collection, Room},
     progress::{Cancelled, Progress, Stage},
 };
 
@@ -190,6 +190,7 @@ async fn read_body(
             return Ok(whole);
         }
         check_limits(&whole.photos, whole.row_lines.len()).map_err(in_file)?;
+        whole.photos.make_room(Room::for_rest_of(size, whole.end, step));
         progress.report(Stage::Reading, stop as f32 / size as f32).await?;
     }
     whole.fault = match whole.open_elements {

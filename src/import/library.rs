@@ -9,7 +9,7 @@ use super::{
     Cause, Contents, FileKind, FileReport, ImportError, Labels, NoteKind, Picture, Pictures, Role, error::excerpt,
     file::check_limits, join, paths,
 };
-use crate::collection::{Collection, Interner, Photo};
+use crate::collection::{Collection, Interner, Photo, Room};
 
 #[derive(Clone, Debug)]
 pub struct LabelFile {
@@ -168,6 +168,7 @@ impl Library {
         self.join_pictures(&mut photos);
         self.join_text(&mut photos)?;
         photos.localise(self.zone.as_ref());
+        photos.make_room(Room::GiveBack);
         self.photos = Rc::new(photos);
         Ok(())
     }

@@ -177,7 +177,8 @@ impl Link {
     fn on_error(&self, event: &Event) {
         // Otherwise a parser's error rises to the worker that owns the collection, and ends that too.
         event.prevent_default();
-        self.die(&event.dyn_ref().map_or_else(|| "its script could not be fetched".to_owned(), ErrorEvent::message));
+        let cause = event.dyn_ref().map_or_else(|| "its script could not be fetched".to_owned(), ErrorEvent::message);
+        self.die(&if cause.contains("RuntimeError") { message::trap(&cause) } else { cause });
     }
 
     fn count_silence(&self) {

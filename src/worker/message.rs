@@ -80,6 +80,11 @@ pub fn describe(error: &JsValue) -> String {
     message.or_else(|| error.as_string()).unwrap_or_else(|| "no reason given".to_owned())
 }
 
+/// Running out of memory traps without a panic.
+pub fn trap(reason: &str) -> String {
+    format!("it may have run out of memory ({reason}). The command can take larger collections than a browser.")
+}
+
 pub fn file(bytes: &[u8], name: &str) -> Result<File, Failure> {
     File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)), name).map_err(no_file)
 }

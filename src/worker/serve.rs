@@ -50,10 +50,10 @@ pub fn serve_as_looker() {
 
 fn listen(answer: impl AsyncFn(Request, &Call) -> Result<Vec<u8>, Failure> + Copy + 'static) {
     std::panic::set_hook(Box::new(|panic| tell(&FromWorker::Crashed(panic.to_string()))));
-    // Running out of memory traps without a panic, and a trap inside a future raises no error event.
+    // A trap inside a promise raises no error event.
     let on_trap = |event: &web_sys::Event| {
         let reason = message::describe(&event.unchecked_ref::<PromiseRejectionEvent>().reason());
-        tell(&FromWorker::Crashed(format!("it may have run out of memory ({reason})")));
+        tell(&FromWorker::Crashed(message::trap(&reason)));
     };
     EventListener::new(&scope(), "unhandledrejection", on_trap).forget();
     let desk = Rc::new(Desk::default());
