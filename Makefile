@@ -37,7 +37,7 @@ test: browser other-browsers lint command dist
 
 FUZZ_SECONDS ?= 600
 fuzz:
-	FUZZ_SECONDS=$(FUZZ_SECONDS) cargo test --locked --test core fuzz::
+	FUZZ_SECONDS=$(FUZZ_SECONDS) cargo test --locked --test core fuzz:: -- --nocapture
 
 lint: page-tools $(NODE_MODULES)
 	@cargo fmt --version >/dev/null 2>&1 && cargo clippy --version >/dev/null 2>&1 || rustup component add rustfmt clippy

@@ -5,12 +5,14 @@ import { DATA } from "../tests/e2e/support/project.mjs";
 import { clustering } from "./clustering.mjs";
 import { exploring } from "./exploring.mjs";
 import { pictures } from "./pictures.mjs";
+import { shapes } from "./shapes.mjs";
 import { sharing } from "./sharing.mjs";
+import { size } from "./size.mjs";
 import { speed } from "./speed.mjs";
 import { types } from "./types.mjs";
 
 /** @type {Record<string, () => void | Promise<void>>} */
-const PARTS = { speed, exploring, sharing, clustering, types, pictures };
+const PARTS = { speed, size, shapes, exploring, sharing, clustering, types, pictures };
 
 if (!existsSync(DATA)) throw new Error(`The benchmarks need the reference data in ${DATA}; see docs/benchmarks.md.`);
 const wanted = process.argv.slice(2);

@@ -1,10 +1,8 @@
 // How quickly the page answers the user, with 437,370 photos loaded.
 
-import { join } from "node:path";
 import { App, launchChromium } from "../tests/e2e/support/app.mjs";
-import { SCRATCH } from "../tests/e2e/support/project.mjs";
 import { serveSite } from "../tests/e2e/support/site.mjs";
-import { median, printTable, referenceTool, SEED, timeDrop } from "./measure.mjs";
+import { enlarged, median, printTable, SEED, timeDrop } from "./measure.mjs";
 
 /**
  * Sends a key to the image in each frame, and times the frame from its start to the end of its painting.
@@ -51,8 +49,7 @@ async function untilListed(app, action) {
 
 /** @returns {Promise<void>} */
 export async function exploring() {
-  const file = join(SCRATCH, "explored.csv");
-  referenceTool("enlarge.py", "437370", file, "--seed", SEED);
+  const file = enlarged(437_370, "csv");
   const [browser, site] = [await launchChromium(), await serveSite()];
   const app = await App.open(browser, site.url);
   const { longestTask } = await timeDrop(app, file, "types-shown");

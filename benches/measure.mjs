@@ -1,9 +1,9 @@
 // What the parts of the benchmark share.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DATA, eventshed } from "../tests/e2e/support/project.mjs";
+import { DATA, eventshed, SCRATCH } from "../tests/e2e/support/project.mjs";
 
 export const SEED = process.env.SEED ?? String(Date.now() % 1000);
 export const PYTHON = process.env.PYTHON ?? "python3";
@@ -16,6 +16,18 @@ export const PYTHON = process.env.PYTHON ?? "python3";
  */
 export function referenceTool(script, ...args) {
   return execFileSync(PYTHON, [join(DATA, "../tools", script), ...args], { encoding: "utf8" });
+}
+
+/**
+ * Made from the Lyon records with this run's seed, once.
+ * @param {number} photos
+ * @param {"xml" | "csv"} ending
+ * @returns {string} Its path.
+ */
+export function enlarged(photos, ending) {
+  const file = join(SCRATCH, `enlarged-${photos}.${ending}`);
+  if (!existsSync(file)) referenceTool("enlarge.py", String(photos), file, "--seed", SEED);
+  return file;
 }
 
 /**
@@ -59,15 +71,15 @@ export function printTable(title, header, rows) {
 }
 
 /**
- * Drops a file or folder on a fresh page, and waits for a mark.
+ * Drops a file or folder on a fresh page, as long after it has loaded as finding a file takes, and waits for a mark.
  * @param {import("../tests/e2e/support/app.mjs").App} app
  * @param {string} path
  * @param {string} mark
  * @param {() => Promise<number>} [gauge] Read again and again meanwhile, for its peak.
  * @returns {Promise<{events: number, types: number, longestTask: number, peak: number}>} Times in seconds.
  */
-export async function timeDrop(app, path, mark, gauge = async () => 0) {
-  await app.page.waitForLoadState("networkidle");
+export async function timeDrop(app, path, mark, gauge) {
+  await app.page.waitForTimeout(2000);
   const watch = await app.page.evaluateHandle(() => {
     const seen = { start: 0, longestTask: 0 };
     addEventListener("drop", (event) => (seen.start = event.timeStamp), true);
@@ -81,8 +93,8 @@ export async function timeDrop(app, path, mark, gauge = async () => 0) {
   let peak = 0;
   while (!(await app.page.evaluate((mark) => performance.getEntriesByName(mark).length > 0, mark))) {
     if (await app.alert.count()) throw new Error(await app.alert.innerText());
-    peak = Math.max(peak, await gauge());
-    await app.page.waitForTimeout(400);
+    peak = Math.max(peak, (await gauge?.()) ?? 0);
+    await app.page.waitForTimeout(gauge ? 100 : 400);
   }
   const times = await watch.evaluate((seen) => {
     const [events, types] = ["events-shown", "types-shown"].map(
@@ -91,6 +103,17 @@ export async function timeDrop(app, path, mark, gauge = async () => 0) {
     return { events, types, longestTask: seen.longestTask / 1000 };
   });
   return { ...times, peak };
+}
+
+/**
+ * The WebAssembly memory of all workers that are alive. It never shrinks, and a busy worker tells it late.
+ * @param {import("../tests/e2e/support/app.mjs").App} app
+ * @returns {Promise<number>}
+ */
+export async function workerMegabytes(app) {
+  const ask = 'import("./worker.js").then((glue) => glue.default()).then((wasm) => wasm.memory.buffer.byteLength)';
+  const sizes = await Promise.all(app.page.workers().map((worker) => worker.evaluate(ask).catch(() => 0)));
+  return sizes.map(Number).reduce((sum, size) => sum + size / 1e6, 0);
 }
 
 /**

@@ -11,7 +11,8 @@ import { enlarged, printTable, SEED, seconds, timeDrop } from "./measure.mjs";
 
 const METHODS = ["default", "split-merge", "common-sense"];
 /** @type {(photo: string, name: string, value: string) => string} */
-const withAttribute = (photo, name, value) => photo.replace(new RegExp(` ${name}=("[^"]*"|'[^']*')`), ` ${name}="${value}"`);
+const withAttribute = (photo, name, value) =>
+  photo.replace(new RegExp(` ${name}=("[^"]*"|'[^']*')`), ` ${name}="${value}"`);
 /** @type {(photo: string, tags: string) => string} */
 const withTags = (photo, tags) => photo.replace(/<tags>[\s\S]*<\/tags>/, `<tags>${tags}</tags>`);
 /** @type {Change} */
@@ -49,7 +50,11 @@ export async function shapes() {
   const rows = [];
   for (const [name, change] of Object.entries(SHAPES)) {
     let number = 0;
-    writeFileSync(shaped, xml.replace(/<photo [\s\S]*?<\/photo>/g, (photo) => change(photo, number++)), "latin1");
+    writeFileSync(
+      shaped,
+      xml.replace(/<photo [\s\S]*?<\/photo>/g, (photo) => change(photo, number++)),
+      "latin1",
+    );
     rows.push([name, ...(await times(shaped)).map((time, column) => time / usualTimes[column])]);
   }
   printTable(

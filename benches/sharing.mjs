@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { App, launchChromium } from "../tests/e2e/support/app.mjs";
 import { DATA, eventshed, SCRATCH } from "../tests/e2e/support/project.mjs";
 import { serveSite } from "../tests/e2e/support/site.mjs";
-import { printTable, referenceTool, SEED, seconds, timeDrop } from "./measure.mjs";
+import { enlarged, printTable, SEED, seconds, timeDrop } from "./measure.mjs";
 
 /**
  * @param {App} app
@@ -38,8 +38,7 @@ export async function sharing() {
 
   const saved = join(SCRATCH, "shared.eventshed");
   const rows = [];
-  for (const file of ["shared.xml", "shared.csv"].map((name) => join(SCRATCH, name))) {
-    referenceTool("enlarge.py", "437370", file, "--seed", SEED);
+  for (const file of [enlarged(437_370, "xml"), enlarged(437_370, "csv")]) {
     eventshed("run", file, "--out", saved);
     const onPage = (/** @type {string} */ file) =>
       onFreshPage(async (app) => (await timeDrop(app, file, "types-shown")).types);
@@ -56,6 +55,15 @@ export async function sharing() {
     `Reopening a result of 437,370 photos, over the time of its import; seed ${SEED}`,
     ["Imported from", "Result file, MB", "Page, to `types-shown`", "Command"],
     rows,
+  );
+  const out = join(SCRATCH, "exported");
+  const timeTo = (/** @type {string} */ format) =>
+    seconds(() => eventshed("run", saved, "--format", format, "--out", out));
+  const least = timeTo("sed");
+  printTable(
+    "The command on that result file, over its time for the `sed` format",
+    ["Format", "Time"],
+    ["photos", "events", "json", "geojson", "report", "result"].map((format) => [format, timeTo(format) / least]),
   );
   await browser.close();
   site.close();

@@ -63,3 +63,25 @@ pageTest("the policy refuses scripts that are not the site's own, and the licenc
   await app.page.getByRole("link", { name: "Licences" }).click();
   assert.match(await app.page.locator("body").innerText(), /GeoNames[\s\S]*Natural Earth[\s\S]*leptos \(MIT\)/);
 });
+
+pageTest("files are taken before the rest of the page has come, and none is lost", async (app) => {
+  let release;
+  const held = new Promise((released) => (release = released));
+  await app.page.route("**/app_bg.wasm", (route) => held.then(() => route.continue()));
+  await app.page.reload();
+  await app.button("Choose files").waitFor();
+  await app.drop(SMALL);
+  await app.page.getByText("the rest of the page is loading").waitFor();
+  await app.finish(async () => release());
+  assert.equal(await app.heading.innerText(), "2 events");
+  assert.equal(await app.page.getByRole("main").count(), 1);
+});
+
+for (const missing of ["app_loader.js", "app_bg.wasm"]) {
+  pageTest(`without ${missing} the drop zone says so`, async (app, site) => {
+    site.missing.add(missing);
+    await app.page.reload();
+    assert.match(await app.alert.innerText(), /could not be loaded\. Reload/);
+    app.errors.length = 0;
+  });
+}

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { launchChromium } from "./support/app.mjs";
-import { SMALL } from "./support/made-up.mjs";
+import { largeTable, SMALL } from "./support/made-up.mjs";
 import { drawnJpeg } from "./support/photos.mjs";
 import { scratchFile } from "./support/project.mjs";
 import { serveSite } from "./support/site.mjs";
@@ -45,5 +45,8 @@ for (const [name, missing, command, capabilities] of BROWSERS) {
     assert.match(await browser.text(row("4 photos")), /1 May – 1 Jun 2024/);
     await browser.click('//button[@role="tab"][.="Map"]');
     await browser.until(isPainted("Map"));
+    // Large files are read another way, and by a pool of workers.
+    await browser.type('//input[@id="files"]', largeTable(50_000));
+    await browser.text('//*[contains(@class, "summary")][contains(., "50,004 photos")]');
   });
 }

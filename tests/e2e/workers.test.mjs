@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { test } from "node:test";
+import { App, launchChromium } from "./support/app.mjs";
 import { pageTest } from "./support/harness.mjs";
 import { largeTable, SMALL } from "./support/made-up.mjs";
+import { serveSite } from "./support/site.mjs";
 
 for (const missing of ["worker_loader.js", "worker_bg.wasm"]) {
   pageTest(
@@ -38,13 +41,21 @@ pageTest("a parser that cannot start fails only its file", async (app, site) => 
   app.errors.length = 0;
 });
 
-pageTest("a worker that crashes gives a message and a usable page", async (app) => {
+test("running out of memory gives a message and a usable page", async (running) => {
+  const [browser, site] = [await launchChromium("--js-flags=--wasm-max-mem-pages=1000"), await serveSite()];
+  running.after(() => Promise.all([browser.close(), site.close()]));
+  const app = await App.open(browser, site.url);
+  await app.choose(largeTable(400_000));
+  assert.match(await app.alert.innerText(), /worker stopped: it may have run out of memory/);
+  await app.load(SMALL);
+  assert.equal(await app.heading.innerText(), "2 events");
+});
+
+pageTest("a trap inside a promise is noticed too", async (app) => {
   await app.load(SMALL);
   await app.page.workers()[0].evaluate(() => void Promise.reject(new WebAssembly.RuntimeError("unreachable")));
   await app.rows.first().click();
   assert.match(await app.alert.innerText(), /worker stopped: it may have run out of memory/);
-  await app.load(SMALL);
-  assert.equal(await app.heading.innerText(), "2 events");
   app.errors.length = 0;
 });
 

@@ -100,9 +100,10 @@ impl Keeper {
             self.state.set(State::Saving);
             let has_edits = store.overview.read_untracked().steps != [0; 2];
             TimeoutFuture::new(if has_edits { 50 } else { PAUSE_MILLISECONDS }).await;
-            if !untrack(|| self.is_due(store))
-                || (untrack(|| store.is_busy()) && !has_edits && self.note.read_value().is_some())
-            {
+            // Looking at pictures can take an hour, so a first save waits only for the types from text.
+            let can_wait =
+                !has_edits && (self.note.read_value().is_some() || !store.overview.read_untracked().has_types);
+            if !untrack(|| self.is_due(store)) || (untrack(|| store.is_busy()) && can_wait) {
                 continue;
             }
             let stopped = match self.save(store).await {

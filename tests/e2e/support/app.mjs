@@ -9,10 +9,13 @@ import { chromium } from "playwright-core";
 /** @typedef {import("playwright-core").Locator} Locator */
 /** @typedef {import("playwright-core").Browser} Browser */
 
-/** @returns {Promise<Browser>} */
-export function launchChromium() {
+/**
+ * @param {...string} args
+ * @returns {Promise<Browser>}
+ */
+export function launchChromium(...args) {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync), args });
 }
 
 export class App {
