@@ -121,11 +121,8 @@ mod tests {
     }
 
     #[test]
-    #[cfg(feature = "command")]
     fn tables_give_the_margins_of_their_support_vectors() {
-        use crate::shelf::{BuiltIn, Shelf};
-
-        let lens = futures::executor::block_on(BuiltIn.lens(crate::classify::Kind::Visual)).unwrap();
+        let lens = Lens::from_bytes(include_bytes!("../../www/models/codebook.bin")).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
         let looks: Vec<Look> = (0..30)
             .map(|_| (0..lens.look_length()).map(|_| random.u8(..=LEVELS as u8) / random.u8(1..20)).collect())

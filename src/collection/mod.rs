@@ -169,6 +169,24 @@ impl Collection {
         self.taken[photo as usize].or(self.uploaded[photo as usize]).map(|time| time.wall)
     }
 
+    pub fn distinct_places(&self, photos: &[u32]) -> Vec<Place> {
+        let mut places: Vec<Place> = photos.iter().filter_map(|&photo| self.places[photo as usize]).collect();
+        places.dedup();
+        places.sort_unstable();
+        places.dedup();
+        places
+    }
+
+    /// The named users of some photos, each with how many are theirs, the keenest first.
+    pub fn users_by_count(&self, photos: &[u32]) -> Vec<(&str, usize)> {
+        let mut tally = Tally::default();
+        photos.iter().for_each(|&photo| tally.add(self.users[photo as usize], 1));
+        let mut users = tally.drain_as(|user, count| (self.user_name(user), count as usize));
+        users.retain(|(name, _)| !name.is_empty());
+        users.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        users
+    }
+
     /// The fields that the paper takes words from.
     pub fn text_fields(&self) -> [&Texts; 3] {
         [&self.titles, &self.descriptions, &self.tags]

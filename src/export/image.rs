@@ -38,7 +38,7 @@ fn draw_frame(svg: &mut String, scene: &Scene) -> Result<(), Box<dyn std::error:
     let title =
         if view.layout == Layout::Time { "Each user’s photos over time" } else { "Each user’s photos in order" };
     inks.heading(&area, title, &scene.dots.legend, scene.theme)?;
-    for tick in scene.ticks().iter().filter(|tick| view.pixel_of_x(tick.x) < view.size.x - 20.0) {
+    for tick in scene.labelled_ticks() {
         area.draw_text(
             &tick.label,
             &inks.text(HPos::Center),

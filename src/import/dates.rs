@@ -89,7 +89,7 @@ fn zone_of(offset: Offset) -> Zone {
     Zone::OffsetMinutes((offset.seconds() / 60) as i16)
 }
 
-fn assemble(date: civil::Date, clock: Option<civil::Time>, zone: Zone) -> Option<Time> {
+pub fn assemble(date: civil::Date, clock: Option<civil::Time>, zone: Zone) -> Option<Time> {
     Some(Time { wall: wall_seconds(date.to_datetime(clock.unwrap_or_default()))?, zone, day_only: clock.is_none() })
 }
 

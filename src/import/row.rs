@@ -243,8 +243,8 @@ impl<'a> Rows<'a> {
 /// Decimal degrees, with a point or a comma, or degrees, minutes and seconds; perhaps with a hemisphere.
 fn degrees(cell: &str, hemisphere: &str, [positive, negative]: [char; 2]) -> Option<f64> {
     let value = cell.parse().ok().or_else(|| {
-        let number =
-            narrowed(cell).trim_matches([positive, negative]).replace(',', ".").replace('−', "-").replace("deg", "°");
+        let cell = narrowed(cell);
+        let number = cell.trim_matches([positive, negative]).replace(',', ".").replace('−', "-").replace("deg", "°");
         let parts = number.split(['°', '\'', '"', '′', '″', '’']).map(str::trim).filter(|part| !part.is_empty());
         let parts: Vec<f64> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;
         let size: f64 = parts.iter().zip([1.0, 60.0, 3600.0]).map(|(part, per_degree)| part.abs() / per_degree).sum();

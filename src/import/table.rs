@@ -157,11 +157,12 @@ pub fn read(table: &Table, window: &Window, rows: &mut Rows) -> Result<usize, St
     if start == text.len() && !window.is_last { Err(Stop::NeedsMore(start)) } else { Ok(start) }
 }
 
-/// As under the header of a scientist's table: no number, and words for a place, or nothing outside brackets.
+/// As under the header of a scientist's table: no number, and a unit for the latitude or nothing outside brackets.
 fn gives_units<'a>(row: &Row, cells: impl Iterator<Item = &'a str> + Clone) -> bool {
     let is_bracketed = |cell: &str| cell.starts_with(['(', '[']) && cell.ends_with([')', ']']);
+    let is_a_unit = |cell: &str| is_bracketed(cell) || cell.contains('°') || cell.to_lowercase().contains("deg");
     !cells.clone().any(|cell| cell.contains(char::is_numeric))
-        && (!is_placeholder(row[Column::Lat]) || { cells }.all(|cell| is_placeholder(cell) || is_bracketed(cell)))
+        && (is_a_unit(row[Column::Lat]) || { cells }.all(|cell| is_placeholder(cell) || is_bracketed(cell)))
 }
 
 fn take(table: &Table, records: &Records, record: &str, rows: &mut Rows) {

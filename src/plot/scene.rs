@@ -10,6 +10,7 @@ use super::{Colour, Dots, Extent, Ink, Marks, Pixel, Theme, Tick, Viewport, roun
 const FADE: u32 = 190;
 /// Rows this many pixels high have names.
 const NAMED_ROW: f64 = 13.0;
+const HALF_A_LABEL: f64 = 20.0;
 const MOST_DISCS: usize = 40_000;
 const MOST_JOINED_DOTS: usize = 8000;
 /// A cell is at its darkest with two to the power of this many photos.
@@ -42,8 +43,13 @@ pub struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    pub fn ticks(&self) -> Vec<Tick> {
+    fn ticks(&self) -> Vec<Tick> {
         ticks(self.view.layout, self.view.across, self.view.size.x / 96.0)
+    }
+
+    /// Those that leave room for their label.
+    pub fn labelled_ticks(&self) -> impl Iterator<Item = Tick> {
+        self.ticks().into_iter().filter(|tick| self.view.pixel_of_x(tick.x) < self.view.size.x - HALF_A_LABEL)
     }
 
     /// Each with its height on screen: names where they fit, and otherwise some ranks.

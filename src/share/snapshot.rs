@@ -6,7 +6,7 @@ use super::{names::NameGuard, travelling_edits::TravellingEdits};
 use crate::{
     classify::Kind,
     cluster::Settings,
-    collection::{Collection, DAY, Seconds, Span, Tally, hash},
+    collection::{Collection, DAY, Seconds, Span, hash},
     pipeline::{Analysis, Edits, Failure},
     plot::usual_times,
     view::{Catalog, Drawing, EventRow, Query},
@@ -162,12 +162,9 @@ struct Entry {
 
 impl Entry {
     fn of(analysis: &Analysis, event: u32, disclosure: Disclosure, guard: &NameGuard) -> Self {
-        let (photos, members, mut row, mut tally) =
-            (analysis.photos(), analysis.events.members.get(event), EventRow::of(analysis, event), Tally::default());
-        members.iter().for_each(|&photo| tally.add(photos.users[photo as usize], 1));
-        let mut users = tally.drain();
-        users.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let names = users.iter().map(|&(user, _)| photos.user_name(user)).filter(|name| !name.is_empty());
+        let (photos, members, mut row) =
+            (analysis.photos(), analysis.events.members.get(event), EventRow::of(analysis, event));
+        let names = photos.users_by_count(members).into_iter().map(|(name, _)| name);
         if row.name.len() > MOST_NAME_BYTES {
             row.name = format!("{}…", &row.name[..row.name.floor_char_boundary(MOST_NAME_BYTES)]);
         }

@@ -44,7 +44,6 @@ fn Mapping(file: String, preview: Preview) -> impl IntoView {
         view! { <th scope="col"><label><span>{name}</span><select on:change=choose>{options.map(option).collect_view()}</select></label></th> }
     };
     let choices = header.iter().cloned().enumerate().map(choice).collect_view();
-    let row = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
     let read = move |_| {
         store.dialog.set(None);
         store.read_again(|hints: &mut Hints| {
@@ -59,7 +58,7 @@ fn Mapping(file: String, preview: Preview) -> impl IntoView {
         <div class="mapping">
             <p>"These are the first rows of "<b>{file}</b>". Say what each column holds."</p>
             <div class="scrolls-across" tabindex="0">
-                <table><thead><tr>{choices}</tr></thead><tbody>{rows.into_iter().map(row).collect_view()}</tbody></table>
+                <table><thead><tr>{choices}</tr></thead><tbody>{rows.into_iter().map(super::widgets::table_row).collect_view()}</tbody></table>
             </div>
             <div class="mapping-foot">
                 <label>"Date format"<input placeholder="Find out" aria-describedby="date-codes" bind:value=date_format /></label>

@@ -146,17 +146,20 @@ pub fn Histogram(counts: Vec<u32>) -> impl IntoView {
     view! { <svg class="histogram" viewBox=format!("0 0 {} 100", counts.len()) preserveAspectRatio="none" aria-hidden="true"><path d=path /></svg> }
 }
 
+pub fn table_row(cells: Vec<String>) -> impl IntoView {
+    view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> }
+}
+
 /// The first row is the header. Columns after the first are figures.
 #[component]
 pub fn FigureTable(rows: Vec<Vec<String>>) -> impl IntoView {
     let mut rows = rows.into_iter();
     let header = rows.next().unwrap_or_default().into_iter().map(|name| view! { <th scope="col">{name}</th> });
-    let row = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
     view! {
         <div class="scrolls-across" tabindex="0">
             <table class="figures">
                 <thead><tr>{header.collect_view()}</tr></thead>
-                <tbody>{rows.map(row).collect_view()}</tbody>
+                <tbody>{rows.map(table_row).collect_view()}</tbody>
             </table>
         </div>
     }

@@ -164,6 +164,7 @@ impl Store {
         self.revision.set(0);
         self.overview.set(Overview::default());
         self.cancel();
+        self.link.read_value().end();
         self.link.set_value(Link::start(Program::Worker));
         self.failure.set(None);
         self.is_sample.set(false);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{EventRow, PhotoCard};
 use crate::{
     classify::Basis,
-    collection::{Place, Tally, Time, calendar},
+    collection::{Time, calendar},
     pipeline::Analysis,
     plot::{Extent, World},
 };
@@ -37,20 +37,13 @@ pub struct EventDetails {
 
 impl EventDetails {
     pub fn of(analysis: &Analysis, event: u32) -> Self {
-        let (photos, mut tally, typer) = (analysis.photos(), Tally::default(), analysis.typer());
+        let (photos, typer) = (analysis.photos(), analysis.typer());
         let (namer, facts, members) =
             (analysis.namer(), &analysis.events.list[event as usize], analysis.events.members.get(event));
         let edition = |&edition: &u32| {
             (edition, analysis.events.list[edition as usize].span.map_or(0, |span| calendar(span.start).year()))
         };
-        members.iter().for_each(|&photo| tally.add(photos.users[photo as usize], 1));
-        let mut users: Vec<_> =
-            tally.drain().into_iter().map(|(user, count)| (photos.user_name(user), count as usize)).collect();
-        users.retain(|(name, _)| !name.is_empty());
-        users.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let mut places: Vec<Place> = members.iter().filter_map(|&photo| photos.places[photo as usize]).collect();
-        places.sort_unstable();
-        places.dedup();
+        let (users, places) = (photos.users_by_count(members), photos.distinct_places(members));
         let timeline = facts.span.filter(|span| span.length() > 0 && !facts.is_dated_by_upload).map(|span| {
             let times = members.iter().filter_map(|&photo| Some(photos.time(photo)? as f64));
             (

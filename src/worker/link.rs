@@ -73,11 +73,16 @@ impl Link {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         let worker = Worker::new_with_options(program.script(), &options).ok();
+        // Otherwise a parser's error rises to the worker that owns the collection and ends that too, even after this
+        // link is gone.
+        if let Some(worker) = &worker {
+            let options = EventListenerOptions::enable_prevent_default();
+            EventListener::new_with_options(worker, "error", options, Event::prevent_default).forget();
+        }
         let link = Rc::new_cyclic(|link: &Weak<Self>| {
             let listen = |worker: &Worker, name: &'static str, handle: fn(&Self, &Event)| {
                 let link = link.clone();
-                let options = EventListenerOptions::enable_prevent_default();
-                EventListener::new_with_options(worker, name, options, move |event| {
+                EventListener::new(worker, name, move |event| {
                     link.upgrade().into_iter().for_each(|link| handle(&link, event))
                 })
             };
@@ -124,6 +129,11 @@ impl Link {
         let Received { answer, files, .. } = outcome.await.map_err(|_| Cancelled)??;
         let answer = postcard::from_bytes(&answer.to_vec()).map_err(|_| Failure::Other(OTHER_RELEASE.into()))?;
         Ok(Reply { answer, files, revision: number })
+    }
+
+    /// Frees its memory, whoever else holds this link. Their questions are cancelled.
+    pub fn end(&self) {
+        self.fail_all(Cancelled.into());
     }
 
     pub fn is_dead(&self) -> bool {
@@ -175,8 +185,6 @@ impl Link {
     }
 
     fn on_error(&self, event: &Event) {
-        // Otherwise a parser's error rises to the worker that owns the collection, and ends that too.
-        event.prevent_default();
         let cause = event.dyn_ref().map_or_else(|| "its script could not be fetched".to_owned(), ErrorEvent::message);
         self.die(&if cause.contains("RuntimeError") { message::trap(&cause) } else { cause });
     }
@@ -190,7 +198,10 @@ impl Link {
 
     fn die(&self, cause: &str) {
         let what = if self.outbox.borrow().is_some() { "could not start" } else { "stopped" };
-        let failure = Failure::Other(format!("A background worker {what}: {cause}"));
+        self.fail_all(Failure::Other(format!("A background worker {what}: {cause}")));
+    }
+
+    fn fail_all(&self, failure: Failure) {
         let death = self.death.borrow_mut().get_or_insert(failure).clone();
         self.worker.iter().for_each(Worker::terminate);
         self.pending.take().into_values().for_each(|pending| _ = pending.done.send(Err(death.clone())));

@@ -139,6 +139,12 @@ fn json_members_can_be_named_and_long_numbers_stay_exact() {
 }
 
 #[test]
+fn a_row_without_digits_is_still_a_photo_and_full_width_hemispheres_count() {
+    let photos = load("id,user,lat,lon\nbeach,ana,?,?\nquay,ana,33.9Ｓ,70.6Ｗ\n").photos;
+    assert_eq!(photos.places, [None, eventshed::collection::Place::new(-33.9, -70.6)]);
+}
+
+#[test]
 fn an_instagram_post_gives_each_of_its_media_its_caption_and_hashtags() {
     let library = load(include_str!("../fixtures/formats/instagram.json"));
     let [first, second] = [0, 1].map(|photo| library.photos.photo(photo));

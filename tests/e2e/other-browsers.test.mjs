@@ -47,6 +47,6 @@ for (const [name, missing, command, capabilities] of BROWSERS) {
     await browser.until(isPainted("Map"));
     // Large files are read another way, and by a pool of workers.
     await browser.type('//input[@id="files"]', largeTable(50_000));
-    await browser.text('//*[contains(@class, "summary")][contains(., "50,004 photos")]');
+    await browser.text('//*[contains(@class, "summary")][contains(., "by 979 users")]');
   });
 }

@@ -71,3 +71,14 @@ pageTest("a worker that vanishes without a word is noticed", async (app) => {
   await app.page.clock.runFor(62_000);
   assert.match(await app.alert.innerText(), /has not answered for a minute/);
 });
+
+pageTest("starting over ends the worker that held the collection", async (app) => {
+  // The parsers start last in the rehearsal.
+  while (app.page.workers().length < 2) await app.page.waitForEvent("worker");
+  await app.load(SMALL);
+  const ended = app.page.workers()[0].waitForEvent("close");
+  await app.button("Start over").click();
+  await ended;
+  await app.load(SMALL);
+  assert.equal(await app.heading.innerText(), "2 events");
+});

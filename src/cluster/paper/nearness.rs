@@ -6,11 +6,7 @@ use crate::collection::{Bounds, Collection, Kilometres, Place, Point};
 const FEW_POINTS: usize = 8;
 
 pub fn distinct_points(photos: &Collection, members: &[u32]) -> Vec<Point> {
-    let mut places: Vec<Place> = members.iter().filter_map(|&photo| photos.places[photo as usize]).collect();
-    places.dedup();
-    places.sort_unstable();
-    places.dedup();
-    places.into_iter().map(Place::point).collect()
+    photos.distinct_places(members).into_iter().map(Place::point).collect()
 }
 
 /// Whether some pair is less than `chord` apart. The larger set is halved until boxes rule it out or it is small.

@@ -2,7 +2,7 @@
 
 use jiff::civil;
 
-use crate::collection::{Time, Zone, wall_seconds};
+use crate::collection::{Time, Zone};
 
 pub fn time(stem: &str) -> Option<Time> {
     // A hash or a long id can hold any digits.
@@ -39,7 +39,7 @@ fn at(date: &str, clock: Option<String>, stem: &str) -> Option<Time> {
     });
     // Google's camera names its files in UTC.
     let zone = if stem.starts_with("PXL_") { Zone::Utc } else { Zone::Local };
-    Some(Time { wall: wall_seconds(date.to_datetime(clock.unwrap_or_default()))?, zone, day_only: clock.is_none() })
+    crate::import::dates::assemble(date, clock, zone)
 }
 
 #[cfg(test)]

@@ -86,7 +86,7 @@ impl Store {
                 Ok(Opening::Dataset(dataset)) => {
                     match dataset.files.iter().map(|file| resolved(file)).collect::<Result<Vec<_>, _>>() {
                         // Work that is open is not replaced unasked either.
-                        Ok(urls) if urls.iter().all(is_ours) && self.revision.get_untracked() == 0 => {
+                        Ok(urls) if urls.iter().all(is_ours) && untrack(|| !self.is_loaded() && !self.is_busy()) => {
                             self.load_dataset(dataset)
                         }
                         Ok(_) => self.asked_dataset.set(Some(dataset)),

@@ -50,7 +50,7 @@ pub fn paint(camera: Camera, raster: &mut Raster) -> Option<()> {
         .ok()?;
     context.set_fill_style_str(&scene.theme.shade(176).to_string());
     context.set_text_align("center");
-    for tick in scene.ticks().iter().filter(|tick| view.pixel_of_x(tick.x) < view.size.x - 20.0) {
+    for tick in scene.labelled_ticks() {
         context.fill_text(&tick.label, gutter + view.pixel_of_x(tick.x), view.size.y + AXIS_HEIGHT / 2.0 + 1.0).ok()?;
     }
     context.set_text_align("right");
