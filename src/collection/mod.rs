@@ -295,6 +295,12 @@ impl Collection {
         unnamed
     }
 
+    pub fn keeping(&self, photos: &[u32]) -> Self {
+        let mut part = self.clone();
+        part.keep(photos);
+        part
+    }
+
     /// Keeps these photos, in this order.
     pub fn keep(&mut self, photos: &[u32]) {
         for column in [&mut self.ids, &mut self.addresses] {

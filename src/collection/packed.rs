@@ -1,5 +1,6 @@
 //! Binary files of our own: a mark, a version, and the content as zlib-compressed postcard.
 
+use flate2::{Decompress, FlushDecompress, Status};
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -51,6 +52,12 @@ impl postcard::ser_flavors::Flavor for Blocks {
         self.full.push(self.last);
         Ok(self.full)
     }
+}
+
+fn inflated(block: &[u8]) -> Option<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(BLOCK_BYTES);
+    let status = Decompress::new(true).decompress_vec(block, &mut bytes, FlushDecompress::Finish).ok()?;
+    (status == Status::StreamEnd).then_some(bytes)
 }
 
 impl Packing {
@@ -111,8 +118,7 @@ impl Packing {
         let mut unpacked = Vec::new();
         for (count, batch) in blocks.chunks(BLOCKS_AT_ONCE).enumerate() {
             progress.report(Stage::Reading, (count * BLOCKS_AT_ONCE) as f32 / blocks.len() as f32).await?;
-            let inflated: Option<Vec<_>> =
-                batch.par_iter().map(|block| decompress_to_vec_zlib_with_limit(block, BLOCK_BYTES).ok()).collect();
+            let inflated: Option<Vec<_>> = batch.par_iter().map(|block| inflated(block)).collect();
             let Some(inflated) =
                 inflated.filter(|_| count > 0 || unpacked.try_reserve_exact(blocks.len() * BLOCK_BYTES).is_ok())
             else {

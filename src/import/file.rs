@@ -35,6 +35,8 @@ pub struct Contents {
     /// It lay in a folder of photos, and may have nothing to do with them.
     pub may_be_a_stray: bool,
     pub joined: Option<super::saved::JoinedLabels>,
+    /// For the pictures of a result file, the keys of all its photos.
+    pub(super) restored_keys: Vec<u64>,
 }
 
 impl Contents {
@@ -59,6 +61,7 @@ impl Contents {
             pictures: Vec::new(),
             may_be_a_stray: false,
             joined: None,
+            restored_keys: Vec::new(),
         }
     }
 

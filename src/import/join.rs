@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet, hash_map::Entry};
 
-use super::Pictures;
+use super::{Pictures, media::local_time};
 use crate::collection::{Collection, Interner, Lists, OWNER, Photo, TAG_BREAK};
 
 /// Merges records with the same key into the first of them, and gives the rows that went, with their ids.
@@ -59,6 +59,7 @@ pub fn add_text(photos: &mut Collection, pictures: &Pictures, side: &Collection,
 
 /// Takes from a photo's file only what its record lacks.
 pub fn fill_gaps(photos: &mut Collection, photo: u32, file: &Photo) {
+    photos.taken[photo as usize] = local_time(photos.taken[photo as usize], file.taken);
     let record = photos.photo(photo);
     let texts = [
         (record.title, file.title),

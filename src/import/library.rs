@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use jiff::tz::TimeZone;
 
 use super::{
     Cause, Contents, FileKind, FileReport, ImportError, Labels, NoteKind, Picture, Pictures, Role, error::excerpt,
-    file::check_limits, join, paths,
+    file::check_limits, join, paths, stand_ins,
 };
 use crate::collection::{Collection, Interner, Photo, Room};
 
@@ -40,6 +40,8 @@ pub struct Library {
     picture_files: Vec<(usize, Rc<Contents>)>,
     /// Photos after these come from pictures and text files that belong to no record.
     record_count: usize,
+    /// The key of the record that took the place of each stand-in.
+    pub successors: Rc<HashMap<u64, u64>>,
     /// For times in UTC that have no place.
     zone: Option<TimeZone>,
 }
@@ -117,7 +119,7 @@ impl Library {
         }
         let key_of_file: HashMap<&Picture, u64> = keyed(self).collect();
         let moves = keyed(before).filter_map(|(file, old)| Some((old, *key_of_file.get(file)?)));
-        moves.filter(|(old, new)| old != new).collect()
+        moves.filter(|(old, new)| old != new).chain(HashMap::clone(&self.successors)).collect()
     }
 
     pub fn in_zone(mut self, zone: TimeZone) -> Self {
@@ -166,6 +168,7 @@ impl Library {
         }
         self.record_count = photos.len();
         self.join_pictures(&mut photos);
+        self.replace_stand_ins(&mut photos);
         self.join_text(&mut photos)?;
         photos.localise(self.zone.as_ref());
         photos.make_room(Room::GiveBack);
@@ -191,6 +194,30 @@ impl Library {
                 photos.all().filter(|&photo| pictures.of(photo).is_none()).count();
         }
         self.pictures = Rc::new(pictures);
+    }
+
+    fn replace_stand_ins(&mut self, photos: &mut Collection) {
+        let restored: HashSet<u64> =
+            self.picture_files.iter().flat_map(|(_, batch)| &batch.restored_keys).copied().collect();
+        if restored.is_empty() {
+            return;
+        }
+        let new_keys = stand_ins::hand_over(photos, self.record_count, &self.pictures, &restored);
+        if new_keys.is_empty() {
+            return;
+        }
+        let renewed = |key: &u64| *new_keys.get(key).unwrap_or(key);
+        for (_, batch) in self.picture_files.iter_mut().filter(|(_, batch)| !batch.restored_keys.is_empty()) {
+            Rc::make_mut(batch).photos.keys.iter_mut().for_each(|key| *key = renewed(key));
+        }
+        for rows in self.label_files.iter_mut().filter_map(|file| file.own_photos.as_mut()) {
+            *rows = Rc::new(rows.iter().map(|(key, &row)| (renewed(key), row)).collect());
+        }
+        let stays = |photo: &u32| !new_keys.contains_key(&photos.keys[*photo as usize]);
+        photos.keep(&(0..self.record_count as u32).filter(stays).collect::<Vec<_>>());
+        self.record_count = photos.len();
+        self.join_pictures(photos);
+        Rc::make_mut(&mut self.successors).extend(new_keys);
     }
 
     fn join_text(&mut self, photos: &mut Collection) -> Result<(), ImportError> {

@@ -30,6 +30,7 @@ mod sed_xml;
 mod sidecar;
 mod source;
 mod split_dates;
+mod stand_ins;
 mod table;
 mod text;
 mod workbook;

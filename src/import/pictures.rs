@@ -4,11 +4,7 @@ use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{
-    join,
-    media::{is_media_name, local_time},
-    paths,
-};
+use super::{join, media::is_media_name, paths};
 use crate::collection::{Collection, DAY, Lists, Seconds, is_file_name};
 
 /// Past this many pairs under one name, only equal times tell which belong together.
@@ -103,8 +99,8 @@ impl Pictures {
         };
         let known: Vec<Option<u32>> = files.iter().map(known_record).collect();
         let record_of_file = match_records(photos, own, files, &known);
-        let mut unrecorded = own.clone();
-        unrecorded.keep(&own.all().filter(|&file| record_of_file[file as usize].is_none()).collect::<Vec<_>>());
+        let mut unrecorded =
+            own.keeping(&own.all().filter(|&file| record_of_file[file as usize].is_none()).collect::<Vec<_>>());
         join::merge_repeats(&mut unrecorded);
         let photo_of_key: HashMap<u64, u32> = unrecorded.keys.iter().copied().zip(photos.len() as u32..).collect();
         photos.append(&unrecorded);
@@ -129,7 +125,6 @@ impl Pictures {
             let own_files = files_of_photo.get_mut(photo);
             own_files.sort_by_key(|&file| (!files[file as usize].is_decodable, &files[file as usize].path));
             for &file in own_files.iter().filter(|&&file| record_of_file[file as usize].is_some()) {
-                photos.taken[photo as usize] = local_time(photos.taken[photo as usize], own.taken[file as usize]);
                 join::fill_gaps(photos, photo, &own.photo(file));
             }
         }
@@ -204,7 +199,12 @@ fn located(address: &str) -> std::borrow::Cow<'_, str> {
 }
 
 /// A record takes one shot: a file with its copies and its other forms. `known` has, by file, a record found before.
-fn match_records(records: &Collection, own: &Collection, files: &[Picture], known: &[Option<u32>]) -> Vec<Option<u32>> {
+pub(super) fn match_records(
+    records: &Collection,
+    own: &Collection,
+    files: &[Picture],
+    known: &[Option<u32>],
+) -> Vec<Option<u32>> {
     let instant = |file: u32| own.taken[file as usize].filter(|time| !time.day_only).map(|time| time.wall);
     // An undated raw file has the key of its JPEG, and so goes by that one's content.
     let (mut shots, mut content_of_key) = (HashMap::new(), HashMap::new());

@@ -34,7 +34,7 @@ impl Contents {
             all.pictures.push(picture);
         }
         let rows = all.pictures.len();
-        all.with_rows(rows)
+        Self { restored_keys: photos.keys.clone(), ..all }.with_rows(rows)
     }
 
     pub fn of_saved_labels(

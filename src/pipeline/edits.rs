@@ -86,6 +86,10 @@ impl Exclusion {
 }
 
 impl Edits {
+    pub(super) fn rekeyed(&self, new_keys: &hashbrown::HashMap<u64, u64>) -> Self {
+        Self { corrections: self.corrections.rekeyed(new_keys), ..self.clone() }
+    }
+
     /// These, with others that were made elsewhere.
     pub fn and(mut self, others: &Self) -> Self {
         let new: Vec<Exclusion> =

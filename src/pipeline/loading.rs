@@ -64,7 +64,8 @@ impl Imported {
     }
 
     pub fn edits_after(&self, earlier: Edits) -> Edits {
-        self.saved.iter().fold(earlier, |edits, saved| edits.and(&saved.edits))
+        let renewed = |edits: &Edits| edits.rekeyed(&self.library.successors);
+        self.saved.iter().fold(renewed(&earlier), |edits, saved| edits.and(&renewed(&saved.edits)))
     }
 
     /// A result file's events are taken as they are, if its photos, settings and exclusions are.

@@ -147,7 +147,7 @@ impl Analysis {
     /// Other photos make for other clues, so all is worked out again but what pictures showed.
     async fn with_photos(&self, whole: Library, edits: Edits, progress: &impl Progress) -> Result<Self, Failure> {
         let new_keys = whole.new_keys(&self.whole);
-        let rekeyed = |edits: &Edits| Edits { corrections: edits.corrections.rekeyed(&new_keys), ..edits.clone() };
+        let rekeyed = |edits: &Edits| edits.rekeyed(&new_keys);
         let [past, future] =
             [&self.history.past, &self.history.future].map(|steps| steps.iter().map(rekeyed).collect());
         let anew = Self::edited_anew(whole, self.settings, rekeyed(&edits), None, progress).await?;

@@ -233,6 +233,42 @@ fn the_command_reopens_types_from_pixels_without_the_photos_and_takes_the_photos
 }
 
 #[test]
+fn records_that_come_after_a_result_file_join_its_pictures_and_keep_their_corrections() {
+    let shot = |name: &str, seed, time| MemoryFile::new(name, jpeg(seed, &[taken(time)]));
+    let folder = || [shot("in/a.jpg", 1, "2024:05:01 20:00:00"), shot("in/b.jpg", 2, "2024:08:01 09:00:00")];
+    let table = || MemoryFile::new("more.csv", "id,user,title\na,ana,Owls\nc,ben,Boots\n");
+    let import = |library: &Library, files: &[MemoryFile]| {
+        block_on(pipeline::import(library, files, &Default::default(), &Unwatched)).unwrap()
+    };
+    let with = |before: &Analysis, files: &[MemoryFile]| {
+        block_on(import(&before.whole, files).added_to(before, &Unwatched)).unwrap()
+    };
+    let sorted_rows = |analysis: &Analysis| {
+        let mut rows = rows(&result_table(&typed(analysis)));
+        rows.sort_by_key(|row| row["id"].clone());
+        rows
+    };
+    let found = analyse(import(&Library::default(), &folder()).library, Settings::default());
+    let first = edited(&found, [Edit::Rename(found.photos().keys[0], "Our night".into())]);
+    let expected = sorted_rows(&with(&first, &[table()]));
+    assert_eq!(
+        expected.iter().map(|row| ["id", "user", "path", "corrected"].map(|name| &*row[name])).collect::<Vec<_>>(),
+        [["a", "ana", "in/a.jpg", "yes"], ["b", "", "in/b.jpg", ""], ["c", "ben", "", ""]]
+    );
+
+    let (again, result) = (reopened(&saved(&first)).unwrap(), || MemoryFile::new("saved.eventshed", saved(&first)));
+    let [a, b] = folder();
+    let together = import(&Library::default(), &[result(), table()]);
+    let ways = [
+        with(&again, &[table()]),
+        with(&again, &[a, b, table()]),
+        with(&with(&again, &[table()]), &[result(), table()]),
+        block_on(together.analysed(Settings::default(), Default::default(), &Unwatched)).unwrap(),
+    ];
+    ways.iter().for_each(|analysis| assert_eq!(sorted_rows(analysis), expected));
+}
+
+#[test]
 fn a_link_and_a_result_file_of_version_1_still_open_whole() {
     let analysis = reopened(include_bytes!("../fixtures/version-1.eventshed")).unwrap();
     let table = rows(&result_table(&analysis));
