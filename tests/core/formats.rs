@@ -139,6 +139,18 @@ fn json_members_can_be_named_and_long_numbers_stay_exact() {
 }
 
 #[test]
+fn pythons_nan_is_an_empty_value_wherever_the_file_is_cut_and_stays_a_word_in_text() {
+    let record =
+        |id| format!(r#"{{"id": {id}, "taken": "2024-05-01", "lat": NaN, "title": "\"NaN\" }}", "tags": NaN}}"#);
+    let text = format!("[{}]", (1..9).map(record).collect::<Vec<_>>().join(",\n"));
+    let clean = described(&load(&text.replace(": NaN", ": null")));
+    assert!(clean.len() == 8 && clean[0].contains("\"NaN\" }"));
+    for piece_bytes in 1..100 {
+        assert_eq!(described(&read(MemoryFile { piece_bytes, ..MemoryFile::new("file", &*text) }).unwrap()), clean);
+    }
+}
+
+#[test]
 fn a_row_without_digits_is_still_a_photo_and_full_width_hemispheres_count() {
     let photos = load("id,user,lat,lon\nbeach,ana,?,?\nquay,ana,33.9Ｓ,70.6Ｗ\n").photos;
     assert_eq!(photos.places, [None, eventshed::collection::Place::new(-33.9, -70.6)]);

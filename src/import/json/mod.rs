@@ -150,9 +150,16 @@ impl Json {
 
 /// The value that `text` begins with, and its length. `text` is the window from `at` on, after `added` bytes.
 fn value_at(window: &Window, at: usize, text: &str, added: usize) -> Result<(Value, usize), Stop> {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
-    match values.next() {
-        Some(Ok(value)) => Ok((value, values.byte_offset() - added)),
+    let first_value = |text: &str| {
+        let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+        Some(values.next()?.map(|value| (value, values.byte_offset() - added)))
+    };
+    let outcome = match first_value(text) {
+        Some(Err(error)) if error.is_syntax() => first_value(&without_nans(text)),
+        outcome => outcome,
+    };
+    match outcome {
+        Some(Ok(found)) => Ok(found),
         Some(Err(error)) if !error.is_eof() => {
             let line_start: usize =
                 window.text[at..].split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
@@ -161,6 +168,27 @@ fn value_at(window: &Window, at: usize, text: &str, added: usize) -> Result<(Val
         _ if window.is_last => Err(Stop::Fault(at, Cause::Truncated)),
         _ => Err(Stop::NeedsMore(at)),
     }
+}
+
+/// The object that `text` begins with. Python writes a missing value as NaN, which becomes an empty text of that length.
+fn without_nans(text: &str) -> String {
+    let (mut object, mut depth, mut is_quoted, mut is_escaped) = (String::new(), 0, false, false);
+    for letter in text.chars() {
+        object.push(letter);
+        match letter {
+            _ if std::mem::take(&mut is_escaped) => {}
+            '\\' => is_escaped = true,
+            '"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            '{' => depth += 1,
+            '}' if depth == 1 => return object,
+            '}' => depth -= 1,
+            'N' if object.ends_with("NaN") => object.replace_range(object.len() - 3.., "\"\" "),
+            _ => {}
+        }
+    }
+    // The text may end in the middle of one.
+    object.trim_end_matches(['N', 'a']).to_owned()
 }
 
 /// A value as a cell. An object stands for its main member, and an array for its items, one a line.
