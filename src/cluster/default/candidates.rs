@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::judge::{self, FURTHEST_STRAY, LATE, NEAR, WIDEST_EVENT_KM};
+use super::{
+    judge::{NEAR, WIDEST_EVENT_KM},
+    wrong_dates::{FURTHEST_STRAY, LATE, span_a_year_on},
+};
 use crate::{
     cluster::clues::{Doubt, Profile, Weighted},
     collection::{Lists, Point, Seconds, Seen, Span, YEAR, calendar, in_batches},
@@ -193,6 +196,6 @@ fn likeliest_time(profile: &Profile) -> Option<Seconds> {
     let earliest_bound = profile.uploads.map(|uploads| uploads.end).into_iter().chain(end_of_year).min();
     match profile.doubt.or(other_year.map(|_| Doubt::WrongYear)) {
         Some(_) => earliest_bound.or(Some(Seconds::MAX)),
-        None => judge::span_a_year_on(profile).map(|span| span.end),
+        None => span_a_year_on(profile).map(|span| span.end),
     }
 }

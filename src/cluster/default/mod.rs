@@ -9,6 +9,7 @@ pub mod fit;
 mod judge;
 mod trips;
 mod weights;
+mod wrong_dates;
 
 use std::{collections::BinaryHeap, sync::Arc};
 
