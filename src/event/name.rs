@@ -133,7 +133,8 @@ impl<'a> Namer<'a> {
             }
         };
         let titles = self.supported(event, &photos.titles);
-        let are_repeated = 3 * titles.len() <= self.events.members.get(event).len() && titles.len() < TEXTS_TRIED / 2;
+        let titled = self.events.members.get(event).iter().filter(|&&photo| photos.titles.text_id(photo) != 0).count();
+        let are_repeated = 3 * titles.len() <= titled && titles.len() < TEXTS_TRIED / 2;
         for (title, support) in titles {
             let title = photos.titles.distinct().get(title);
             match &phrases::of_title(title)[..] {

@@ -34,6 +34,17 @@ fn an_event_is_named_by_its_words_else_its_album_else_its_town_and_date() {
 }
 
 #[test]
+fn a_number_is_part_of_a_name_only_if_titles_repeat_it() {
+    let name = |titles: [&str; 9]| {
+        let rows = titles.iter().enumerate().map(|(id, title)| format!("{id},ana,2023-03-10 20:0{id},{title},owls\n"));
+        let library = crate::support::load(&format!("id,user,taken,title,tags\n{}", rows.collect::<String>()));
+        crate::support::analyse(library, Default::default()).namer().name(0)
+    };
+    assert_eq!(name(["Velvet Owls 15"; 9]), "Velvet Owls 15");
+    assert_eq!(name(["Velvet Owls 15", "Velvet Owls 16", "", "", "", "", "", "", ""]), "Velvet Owls");
+}
+
+#[test]
 fn an_event_of_mostly_wrong_dates_shows_its_plausible_ones() {
     let race = |taken| outing("race", "ana", taken).tagged("fell race").uploaded("2023-06-05 10:00");
     let story = Story::of([race("2000-01-01 00:00").photos(40), race("2023-06-03 10:00").photos(3)]).assert_found();
