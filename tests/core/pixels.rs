@@ -71,6 +71,21 @@ fn a_picture_is_the_same_in_every_format_and_however_it_was_turned() {
 }
 
 #[test]
+fn moving_a_folder_of_undated_pictures_changes_neither_the_folds_nor_the_model() {
+    let folder = labelled(|_| "");
+    let trained = |photos: &str| {
+        succeeds(
+            folder.path(),
+            &format!("train {photos} labels.csv --model visual --out own.model --predictions folds.csv"),
+        );
+        ["folds.csv", "own.model"].map(|file| std::fs::read(folder.path().join(file)).unwrap())
+    };
+    let before = trained("photos");
+    std::fs::rename(folder.path().join("photos"), folder.path().join("moved")).unwrap();
+    assert!(trained("moved") == before);
+}
+
+#[test]
 fn every_visual_model_can_be_trained_on_own_photos_saved_and_used() {
     let folder = labelled(|_| "");
     for kind in ["visual", "visual-two-step"].into_iter().chain(has_encoder().then_some("default")) {

@@ -13,6 +13,7 @@ test("the shipped recipe holds its figures across folds, and both halves togethe
   const recipe = readFileSync(join(ROOT, "www/models/default.recipe"), "utf8").trim().split(/\s+/);
   const { sources, pairs } = json("train", ...recipe.map((word) => (word.startsWith("--") ? word : join(DATA, word))));
   const source = (folder) => sources.find(({ name }) => name.startsWith(join(DATA, folder)));
+  assert.ok(source("listings"));
   const figures = [
     [source("sed2013").photos.macro_f1, 0.365],
     [source("lyon").events.macro_f1, 0.62],

@@ -68,7 +68,7 @@ pub struct Examples<'a> {
     pub classes: Vec<String>,
     /// Each label file's name and weight.
     pub sources: Vec<(String, f32)>,
-    /// In order of the photos' keys.
+    /// In an order that neither that of the input nor its location changes.
     pub list: Vec<Example<'a>>,
     pub fold_names: Vec<String>,
     /// What keeps photos together in a fold.
@@ -89,7 +89,12 @@ impl<'a> Examples<'a> {
                 .find(|(cell, ..)| !cell.is_empty())
         };
         let mut typed: Vec<_> = photos.all().filter_map(|photo| Some((photo, cell(photo, Labels::types)?))).collect();
-        typed.sort_unstable_by_key(|&(photo, _)| photos.keys[photo as usize]);
+        // An undated picture's key holds its path, and moving a folder must not change the folds.
+        let identity = |photo: u32| {
+            let undated = library.pictures.of(photo).filter(|_| photos.time(photo).is_none());
+            undated.map_or(photos.keys[photo as usize], |picture| picture.content)
+        };
+        typed.sort_unstable_by_key(|&(photo, _)| (identity(photo), photos.ids.get(photo), photos.keys[photo as usize]));
         let sources: Vec<_> = files.iter().map(|file| (file.name.clone(), weight_of(&file.name))).collect();
         let has_text = |photo: u32| {
             let Photo { title, description, tags, .. } = photos.photo(photo);
@@ -140,7 +145,7 @@ impl<'a> Examples<'a> {
         let group = |of: &Example| match (user(of).filter(|_| by_user), photos.time(of.photo)) {
             (Some(user), _) => photos.user_names.hash_of(user),
             (_, Some(time)) => hash(&time.div_euclid(DAY).to_le_bytes(), 0),
-            (_, None) => photos.keys[of.photo as usize],
+            (_, None) => identity(of.photo),
         };
         let groups: Vec<u64> = list.iter().map(group).collect();
         let mut alike = HashMap::<(u64, usize), f32>::new();
