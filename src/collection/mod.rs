@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use boilerplate::{is_file_name, is_gear, year_in};
 pub use event_type::{EVENT_TYPES, NON_EVENT, canonical_type, type_label};
 pub use lists::{Lists, Seen, Tally, in_batches, shuffle};
-pub use packed::{PackedError, Packing};
+pub use packed::{Field, PackedError, Packing};
 pub use place::{Bounds, Degrees, Kilometres, Place, Point};
 pub use room::Room;
 pub use strings::{Interner, Strings, hash, is_same};
@@ -103,6 +103,40 @@ impl Collection {
 
     pub fn all(&self) -> std::ops::Range<u32> {
         0..self.len() as u32
+    }
+
+    /// In the order of their declaration.
+    pub fn fields(&self) -> [&dyn Field; 13] {
+        let Self {
+            ids,
+            keys,
+            user_names,
+            users,
+            taken,
+            uploaded,
+            places,
+            titles,
+            descriptions,
+            tags,
+            albums,
+            addresses,
+            vocabulary,
+        } = self;
+        [
+            ids,
+            keys,
+            user_names,
+            users,
+            taken,
+            uploaded,
+            places,
+            titles,
+            descriptions,
+            tags,
+            albums,
+            addresses,
+            vocabulary,
+        ]
     }
 
     /// For one that comes from a file: whether its columns agree, so that no index or sum can go wrong.

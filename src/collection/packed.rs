@@ -54,6 +54,17 @@ impl postcard::ser_flavors::Flavor for Blocks {
     }
 }
 
+/// Postcard writes a struct as its fields one after another, so a large one need not be serialised all at once.
+pub trait Field {
+    fn blocks(&self) -> Vec<Vec<u8>>;
+}
+
+impl<Content: Serialize> Field for Content {
+    fn blocks(&self) -> Vec<Vec<u8>> {
+        postcard::serialize_with_flavor(self, Blocks::default()).expect("plain data always serialises")
+    }
+}
+
 fn inflated(block: &[u8]) -> Option<Vec<u8>> {
     let mut bytes = Vec::with_capacity(BLOCK_BYTES);
     let status = Decompress::new(true).decompress_vec(block, &mut bytes, FlushDecompress::Finish).ok()?;
@@ -74,27 +85,28 @@ impl Packing {
         [self.mark(), vec![self.version]].concat()
     }
 
-    /// For large content: appends it to `bytes` as blocks, each with its length before it, and then a length of 0.
-    pub async fn pack_section(
+    /// For large content: writes it as blocks, each with its length before it, and then a length of 0.
+    pub async fn pack_section<Error: From<Cancelled>>(
         &self,
-        mut bytes: Vec<u8>,
-        content: &impl Serialize,
+        fields: &[&dyn Field],
+        mut write: impl FnMut(&[u8]) -> Result<(), Error>,
         progress: &impl Progress,
-    ) -> Result<Vec<u8>, Cancelled> {
-        let mut blocks =
-            postcard::serialize_with_flavor(content, Blocks::default()).expect("plain data always serialises");
-        let batches = blocks.len().div_ceil(BLOCKS_AT_ONCE);
-        for (count, batch) in blocks.chunks_mut(BLOCKS_AT_ONCE).enumerate() {
-            progress.report(Stage::Writing, count as f32 / batches as f32).await?;
-            batch.par_iter_mut().for_each(|block| *block = compress_to_vec_zlib(block, 1).as_slice().into());
-        }
-        bytes.reserve_exact(blocks.iter().map(|block| 4 + block.len()).sum::<usize>() + 4);
-        for block in blocks {
-            bytes.extend((block.len() as u32).to_le_bytes());
-            bytes.extend(block);
+    ) -> Result<(), Error> {
+        let mut bytes = Vec::new();
+        for (done, field) in fields.iter().enumerate() {
+            for batch in field.blocks().chunks(BLOCKS_AT_ONCE) {
+                progress.report(Stage::Writing, done as f32 / fields.len() as f32).await?;
+                for block in batch.par_iter().map(|block| compress_to_vec_zlib(block, 1)).collect::<Vec<_>>() {
+                    bytes.extend((block.len() as u32).to_le_bytes());
+                    bytes.extend(block);
+                }
+                if bytes.len() >= BLOCK_BYTES {
+                    write(&std::mem::take(&mut bytes))?;
+                }
+            }
         }
         bytes.extend([0; 4]);
-        Ok(bytes)
+        write(&bytes)
     }
 
     /// Takes one section off the front of `rest`.

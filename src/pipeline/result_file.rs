@@ -10,7 +10,7 @@ use crate::{
     cluster::{Clustering, Settings, clues::Doubt},
     collection::{Collection, Lists, PackedError, Packing, Time},
     import::{Contents, Labels, Picture, Role},
-    progress::{Cancelled, Progress},
+    progress::Progress,
 };
 
 pub const RESULT_FILE: Packing = Packing { name: "result", version: 1 };
@@ -23,7 +23,7 @@ pub enum Section {
     Work,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Records {
     photos: Rc<Collection>,
     /// Each file's photo, path, size and content, and whether it could be decoded.
@@ -83,7 +83,12 @@ impl Section {
     }
 
     /// The first section brings the file's head with it.
-    pub async fn write(self, analysis: &Analysis, progress: &impl Progress) -> Result<Vec<u8>, Cancelled> {
+    pub async fn write(
+        self,
+        analysis: &Analysis,
+        mut write: impl FnMut(&[u8]) -> Result<(), Failure>,
+        progress: &impl Progress,
+    ) -> Result<(), Failure> {
         let (whole, clustering) = (&analysis.whole, &analysis.events.clustering);
         match self {
             Self::Records => {
@@ -100,16 +105,18 @@ impl Section {
                     role: file.role,
                     row_of_photo: file.row_of_photo.clone(),
                 });
-                let records = Records {
+                let Records { photos, pictures, label_files } = Records {
                     photos: whole.photos.clone(),
                     pictures: whole.photos.all().flat_map(files).collect(),
                     label_files: labels.collect(),
                 };
-                RESULT_FILE.pack_section(RESULT_FILE.head(), &records, progress).await
+                write(&RESULT_FILE.head())?;
+                let fields = [&photos.fields()[..], &[&pictures, &label_files]].concat();
+                RESULT_FILE.pack_section(&fields, write, progress).await
             }
             Self::Model => {
                 let model: SavedModel = analysis.model().map(|(kind, model)| (kind, model.to_bytes()));
-                RESULT_FILE.pack_section(Vec::new(), &model, progress).await
+                RESULT_FILE.pack_section(&[&model], write, progress).await
             }
             Self::Work => {
                 let work = Work {
@@ -120,7 +127,7 @@ impl Section {
                     reached_cap: clustering.reached_cap,
                     pixel_margins: analysis.viewing.as_ref().map(|viewing| viewing.margins()).unwrap_or_default(),
                 };
-                RESULT_FILE.pack_section(Vec::new(), &work, progress).await
+                RESULT_FILE.pack_section(&[&work], write, progress).await
             }
         }
     }

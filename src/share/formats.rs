@@ -111,7 +111,7 @@ impl Format {
             }
             Self::Result => {
                 for section in Section::ALL {
-                    write(&section.write(analysis, progress).await?)?;
+                    section.write(analysis, &mut write, progress).await?;
                 }
                 Ok(())
             }

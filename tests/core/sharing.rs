@@ -1,5 +1,7 @@
 //! Links and result files.
 
+use std::io::Write;
+
 use eventshed::{
     cluster::{Method, Settings},
     import::{Library, MemoryFile},
@@ -161,7 +163,11 @@ fn a_dataset_link_carries_its_files_and_settings_and_names_a_wrong_one() {
 }
 
 fn saved(analysis: &Analysis) -> Vec<u8> {
-    Section::ALL.map(|section| block_on(section.write(analysis, &Unwatched)).unwrap()).concat()
+    let mut bytes = Vec::new();
+    for section in Section::ALL {
+        block_on(section.write(analysis, |chunk| Ok(bytes.write_all(chunk)?), &Unwatched)).unwrap();
+    }
+    bytes
 }
 
 pub fn reopened(bytes: &[u8]) -> Result<Analysis, Failure> {

@@ -6,7 +6,10 @@ use super::Question;
 use crate::{
     pipeline::{Failure, Section},
     share::{Dataset, Link, Sharing, Shown},
-    worker::{desk::Call, message::file},
+    worker::{
+        desk::Call,
+        message::{file, joined_file},
+    },
 };
 
 #[derive(Serialize, Deserialize)]
@@ -41,8 +44,9 @@ question! {
         let (analysis, before) = (call.analysis()?, call.last_saved().take().filter(|_| !asked.0));
         let are_new = Section::ALL.map(|section| before.as_ref().is_none_or(|before| !section.is_shared(analysis, before)));
         for (section, _) in Section::ALL.into_iter().zip(are_new).filter(|&(_, is_new)| is_new) {
-            let written = file(&section.write(analysis, &call.progress).await?, "")?;
-            call.files_out.borrow_mut().push(written);
+            let mut parts = Vec::new();
+            section.write(analysis, |chunk| file(chunk, "").map(|part| parts.push(part)), &call.progress).await?;
+            call.files_out.borrow_mut().push(joined_file(&parts, "")?);
         }
         call.last_saved().replace(Some(analysis.clone()));
         are_new
