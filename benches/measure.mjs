@@ -57,6 +57,14 @@ export function median(values) {
 }
 
 /**
+ * @param {() => number | Promise<number>} measure
+ * @returns {Promise<number>}
+ */
+export async function medianOfThree(measure) {
+  return median([await measure(), await measure(), await measure()]);
+}
+
+/**
  * Prints a Markdown table, with numbers to three places.
  * @param {string} title
  * @param {string[]} header

@@ -7,7 +7,7 @@ import { dated, drawnJpeg, scratchFolder } from "../tests/e2e/support/photos.mjs
 import { DATA, eventshed } from "../tests/e2e/support/project.mjs";
 import { serveSite } from "../tests/e2e/support/site.mjs";
 import { parseTable } from "../tests/e2e/support/table.mjs";
-import { printTable, rendererMegabytes, seconds, timeDrop } from "./measure.mjs";
+import { medianOfThree, printTable, rendererMegabytes, seconds, timeDrop } from "./measure.mjs";
 
 const IMAGES = join(DATA, "images");
 
@@ -62,8 +62,16 @@ export async function pictures() {
     ["Input", "Photos", "Page, a second", "Command, a second", "Page's peak, MB", "Types agree"],
     rows,
   );
-  const { events } = await timeDrop(await App.open(browser, site.url), outings("many", small, 10_000), "events-shown");
-  printTable("Events from EXIF", ["Input", "Drop to `events-shown`, s"], [["10,000 JPEGs in a folder", events]]);
+  const many = outings("many", small, 10_000);
+  const events = await medianOfThree(async () => {
+    const app = await App.open(browser, site.url);
+    return (await timeDrop(app, many, "events-shown").finally(() => app.page.context().close())).events;
+  });
+  printTable(
+    "Events from EXIF, median of 3",
+    ["Input", "Drop to `events-shown`, s"],
+    [["10,000 JPEGs in a folder", events]],
+  );
   await browser.close();
   site.close();
 }

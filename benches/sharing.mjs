@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { App, launchChromium } from "../tests/e2e/support/app.mjs";
 import { DATA, eventshed, SCRATCH } from "../tests/e2e/support/project.mjs";
 import { serveSite } from "../tests/e2e/support/site.mjs";
-import { enlarged, printTable, SEED, seconds, timeDrop } from "./measure.mjs";
+import { enlarged, medianOfThree, printTable, SEED, seconds, timeDrop } from "./measure.mjs";
 
 /**
  * @param {App} app
@@ -47,12 +47,12 @@ export async function sharing() {
     rows.push([
       file.slice(-3),
       megabytes,
-      (await onPage(saved)) / (await onPage(file)),
-      byCommand(saved) / byCommand(file),
+      await medianOfThree(async () => (await onPage(saved)) / (await onPage(file))),
+      await medianOfThree(() => byCommand(saved) / byCommand(file)),
     ]);
   }
   printTable(
-    `Reopening a result of 437,370 photos, over the time of its import; seed ${SEED}`,
+    `Reopening a result of 437,370 photos, over the time of its import: medians of 3, seed ${SEED}`,
     ["Imported from", "Result file, MB", "Page, to `types-shown`", "Command"],
     rows,
   );

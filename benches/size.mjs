@@ -34,19 +34,12 @@ export async function size() {
   for (const file of [enlarged(437_370, "xml"), enlarged(4_373_700, "xml")]) {
     const app = await App.open(browser, site.url);
     const { events, types, peak } = await timeDrop(app, file, "types-shown", () => workerMegabytes(app));
-    const loaded = Math.max(peak, await workerMegabytes(app));
     await app.page.getByText("Saved in this browser").waitFor({ timeout: 120_000 });
-    measured.push([statSync(file).size / 1e6, events, types, loaded, await workerMegabytes(app)]);
+    measured.push([statSync(file).size / 1e6, events, types, Math.max(peak, await workerMegabytes(app))]);
     await app.page.context().close();
   }
   const [usual, large] = measured;
-  const names = [
-    "XML file, MB",
-    "To `events-shown`, s",
-    "To `types-shown`, s",
-    "All workers until then, MB",
-    "Once the work is saved, MB",
-  ];
+  const names = ["XML file, MB", "To `events-shown`, s", "To `types-shown`, s", "All workers at their peak, MB"];
   printTable(
     `Ten times the size, in the page; seed ${SEED}`,
     ["", "437,370 photos", "4,373,700 photos", "Ratio"],
