@@ -10,6 +10,7 @@ mod strings;
 mod texts;
 mod time;
 mod towns;
+mod users;
 pub mod words;
 mod zones;
 

@@ -170,6 +170,7 @@ impl Library {
         self.join_pictures(&mut photos);
         self.replace_stand_ins(&mut photos);
         self.join_text(&mut photos)?;
+        photos.unite_users();
         photos.localise(self.zone.as_ref());
         photos.make_room(Room::GiveBack);
         self.photos = Rc::new(photos);

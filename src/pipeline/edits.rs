@@ -74,7 +74,7 @@ impl Exclusion {
     fn marked_photos(&self, photos: &Collection) -> Vec<bool> {
         match self {
             Self::User(name) => {
-                let user = photos.user_names.find(name);
+                let user = photos.user_called(name);
                 photos.users.iter().map(|&own| Some(own) == user).collect()
             }
             Self::Word(word) => {

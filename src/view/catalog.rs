@@ -144,7 +144,7 @@ impl Catalog {
             narrow(&|event| yes_or_no(in_town[event]));
         }
         if !filter.user.trim().is_empty() {
-            let exact = self.analysis.photos().user_names.find(filter.user.trim());
+            let exact = self.analysis.photos().user_called(filter.user.trim());
             let by_user = self.users_matching(&words::run_together(&filter.user));
             let counts = self.photos_by_event(|photo| {
                 let user = self.analysis.photos().users[photo];

@@ -145,14 +145,14 @@ fn any_run_of_edits_keeps_each_photo_in_one_event_and_undoes_to_the_start() {
 fn an_excluded_user_or_word_leaves_all_events_but_keeps_its_rows() {
     let found = analyse(load(PHOTOS), Settings::default());
     let without =
-        edited(&found, [Edit::Exclude(Exclusion::User("Bén".into())), Edit::Exclude(Exclusion::Word("VELO".into()))]);
+        edited(&found, [Edit::Exclude(Exclusion::User("BÉN".into())), Edit::Exclude(Exclusion::Word("VELO".into()))]);
     assert_eq!(groups(&without), ["12"]);
     let table = rows(&result_table(&without));
     assert_eq!(
         table.iter().map(|row| format!("{}{}", row["event"], row["corrected"])).collect::<Vec<_>>(),
         ["1", "1", "excluded", "excluded", "excluded"]
     );
-    assert_eq!(groups(&edited(&without, [Edit::Include(Exclusion::User("Bén".into()))])), ["123"]);
+    assert_eq!(groups(&edited(&without, [Edit::Include(Exclusion::User("BÉN".into()))])), ["123"]);
     for (exclusion, expected) in [
         (Exclusion::User("zed".into()), "No photo has the user “zed”."),
         (Exclusion::User("ana".into()), "That would exclude every photo."),

@@ -39,6 +39,17 @@ fn a_clean_table_is_read_exactly() {
 }
 
 #[test]
+fn a_user_typed_in_several_letter_cases_is_one_user_with_the_commonest_spelling() {
+    let users = |typed: &[&str]| {
+        let rows = typed.iter().zip(1..).map(|(user, id)| format!("{id},{user},2024-02-01 20:0{id}\n"));
+        let library = load(&format!("id,user,taken\n{}", String::from_iter(rows)));
+        photos(&library).iter().map(|photo| photo.user.unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(users(&["ÉVA", "éva", "Eva", "", "éva"]), ["éva", "éva", "Eva", "", "éva"]);
+    assert_eq!([users(&["ana", "Ana"]), users(&["Ana", "ana"])], [["Ana", "Ana"], ["Ana", "Ana"]]);
+}
+
+#[test]
 fn files_as_people_save_them_equal_the_clean_one() {
     let variants = [
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
