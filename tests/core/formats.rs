@@ -168,6 +168,20 @@ fn an_instagram_post_gives_each_of_its_media_its_caption_and_hashtags() {
 }
 
 #[test]
+fn an_older_instagram_export_gives_its_stories_photos_and_videos_in_any_order() {
+    let mut lists = [("stories", 1), ("photos", 2), ("videos", 3)].map(|(list, day)| {
+        format!(r#""{list}": [{{"caption": "Gig", "taken_at": "2019-05-0{day}T20:00:00", "path": "{list}/a.jpg"}}]"#)
+    });
+    for _ in 0..lists.len() {
+        lists.rotate_left(1);
+        let library = load(&format!("{{{}}}", lists.join(", ")));
+        let mut paths: Vec<&str> = library.photos.addresses.iter().collect();
+        paths.sort_unstable();
+        assert_eq!(paths, ["photos/a.jpg", "stories/a.jpg", "videos/a.jpg"], "{lists:?}");
+    }
+}
+
+#[test]
 fn every_real_sample_is_read() {
     let Some(data) = reference_data() else { return };
     for (path, count, column, first) in [

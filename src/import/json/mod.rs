@@ -14,7 +14,8 @@ use super::{
 };
 
 /// An object whose first array is under one of these only wraps the photos.
-const WRAPPERS: [&str; 8] = ["photos", "videos", "images", "pictures", "items", "records", "results", "data"];
+const WRAPPERS: [&str; 9] =
+    ["photos", "videos", "stories", "images", "pictures", "items", "records", "results", "data"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Dialect {
