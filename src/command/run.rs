@@ -129,7 +129,7 @@ pub async fn run(arguments: Arguments, terminal: &Terminal) -> Result<(), Failur
     let analysis = &catalog.analysis;
     analysis.remark_on_types().iter().for_each(|remark| terminal.note(remark));
     for (picture, cause) in analysis.undecodable_pictures() {
-        terminal.note(&format!("{}: kept without its pixels: {cause}", picture.path.escape_debug()));
+        terminal.note(&format!("{}: kept without its pixels: {cause}", picture.path));
     }
     for (format, file) in arguments.exports() {
         export(format, file, &catalog, terminal).await?;

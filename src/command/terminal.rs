@@ -10,6 +10,11 @@ use crate::{
 const STEPS: u64 = 1000;
 const LINES_LISTED: usize = 5;
 
+/// A terminal would obey such codes in users' text and file names instead of showing them.
+pub fn without_control_codes(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")
+}
+
 /// The bar draws only on a terminal.
 pub struct Terminal(ProgressBar);
 
@@ -20,7 +25,7 @@ impl Terminal {
     }
 
     pub fn note(&self, text: &str) {
-        self.0.suspend(|| eprintln!("{text}"));
+        self.0.suspend(|| eprintln!("{}", without_control_codes(text)));
     }
 
     pub fn clear(&self) {

@@ -19,6 +19,22 @@ fn run_writes_one_row_a_photo_in_input_order_with_formulas_guarded() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn control_codes_reach_a_pipe_exactly_but_never_a_terminal() {
+    let folder = folder_with(&[("\x1b[2J.csv", "id,user,taken\n1,a\x1b[2J\u{9b}b,2024-05-01 20:00\n")]);
+    let piped = eventshed(folder.path(), "run .");
+    assert!(String::from_utf8(piped.stdout).unwrap().contains("\n1,a\x1b[2J\u{9b}b,"));
+    assert!(String::from_utf8(piped.stderr).unwrap().contains("�[2J.csv: 1 photo read"));
+    let on_terminal = std::process::Command::new("script")
+        .args(["--quiet", "--command", r#""$EVENTSHED" run ."#, "/dev/null"])
+        .env("EVENTSHED", env!("CARGO_BIN_EXE_eventshed"))
+        .current_dir(folder.path())
+        .output()
+        .unwrap();
+    assert!(String::from_utf8(on_terminal.stdout).unwrap().contains("\n1,a�[2J�b,"));
+}
+
+#[test]
 fn a_failure_is_one_message_and_leaves_an_earlier_result_alone() {
     let folder = folder_with(&[("bad.xml", "<photos>\n<photo>"), ("old.csv", "kept"), ("photos.csv", PHOTOS)]);
     let cases = [
