@@ -20,16 +20,20 @@ jobs:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version-file: tests/e2e/package.json
+      - run: rustup update stable
+      - uses: actions/cache@v5
         with:
           path: |
             .tools
             target
           key: site-${{ hashFiles('Cargo.lock', 'Makefile', 'www/models/encoder.pin') }}
       - run: make dist
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -49,7 +49,7 @@ pub fn year_in(word: &str) -> Option<i16> {
 pub fn is_file_name(title: &str) -> bool {
     let title =
         title.rsplit_once('.').filter(|(_, ending)| (3..=4).contains(&ending.len())).map_or(title, |(name, _)| name);
-    let title = title.strip_suffix("jpg").unwrap_or(title);
+    let title = title.trim_suffix("jpg");
     let numbers = runs(title).filter(|run| run.len() >= 3 && run[0].is_ascii_digit());
     if numbers.clone().next().is_none()
         || !title.is_ascii()

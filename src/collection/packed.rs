@@ -38,9 +38,11 @@ struct Blocks {
 
 impl postcard::ser_flavors::Flavor for Blocks {
     type Output = Vec<Vec<u8>>;
+    type PushError = !;
+    type FinalizeError = !;
 
     #[inline]
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+    fn try_push(&mut self, byte: u8) -> Result<(), !> {
         if self.last.len() == BLOCK_BYTES {
             self.full.push(std::mem::replace(&mut self.last, Vec::with_capacity(BLOCK_BYTES)));
         }
@@ -48,7 +50,7 @@ impl postcard::ser_flavors::Flavor for Blocks {
         Ok(())
     }
 
-    fn finalize(mut self) -> postcard::Result<Self::Output> {
+    fn finalize(mut self) -> Result<Self::Output, !> {
         self.full.push(self.last);
         Ok(self.full)
     }
@@ -77,7 +79,7 @@ impl Packing {
     }
 
     pub fn pack(&self, content: &impl Serialize) -> Vec<u8> {
-        let unpacked = postcard::to_stdvec(content).expect("plain data always serialises");
+        let unpacked = postcard::to_vec(content).expect("plain data always serialises");
         [self.head(), compress_to_vec_zlib(&unpacked, 6)].concat()
     }
 

@@ -1,5 +1,6 @@
 //! Places on the globe, and the distances between them.
 
+use core::fmt::NumBuffer;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -34,11 +35,11 @@ impl Degrees {
 impl fmt::Display for Degrees {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let steps = self.0.unsigned_abs();
-        let mut digits = itoa::Buffer::new();
+        let mut digits = NumBuffer::new();
         out.write_str(if self.0 < 0 { "-" } else { "" })?;
-        out.write_str(digits.format(steps / 10_000_000))?;
+        out.write_str((steps / 10_000_000).format_into(&mut digits))?;
         // The added one keeps the fraction's leading zeros.
-        match digits.format(10_000_000 + steps % 10_000_000)[1..].trim_end_matches('0') {
+        match (10_000_000 + steps % 10_000_000).format_into(&mut digits)[1..].trim_end_matches('0') {
             "" => Ok(()),
             fraction => out.write_str(".").and_then(|()| out.write_str(fraction)),
         }

@@ -198,7 +198,7 @@ mod tests {
     fn an_interner_that_crossed_between_workers_keeps_its_numbers() {
         let mut sent = Interner::default();
         let ids = ["pier", "quay"].map(|word| sent.intern(word));
-        let mut received: Interner = postcard::from_bytes(&postcard::to_stdvec(&sent).unwrap()).unwrap();
+        let mut received: Interner = postcard::from_bytes(&postcard::to_vec(&sent).unwrap()).unwrap();
         assert_eq!(received.find("quay"), Some(ids[1]));
         assert_eq!([received.intern("pier"), received.intern(""), received.intern("dock")], [ids[0], 0, 3]);
         assert_eq!(received.find("wharf"), None);

@@ -115,8 +115,8 @@ impl Towns {
             LazyLock::new(|| std::array::from_fn(|size| libm::exp2f(0.4 * size as f32 / 4.0)));
         let band = |lat: i32| (lat.div_euclid(BAND) + BANDS_TO_A_POLE).max(0) as usize;
         let mut nearest: Option<(f32, &Town)> = None;
-        for ends in self.band_starts.windows(2).take(band(lat + reach) + 1).skip(band(lat - reach)) {
-            let towns = &self.towns[ends[0]..ends[1]];
+        for &[start, end] in self.band_starts.array_windows().take(band(lat + reach) + 1).skip(band(lat - reach)) {
+            let towns = &self.towns[start..end];
             for lon in [lon, lon - WORLD, lon + WORLD].into_iter().filter(|lon| lon.abs() - across <= WORLD / 2) {
                 let first = towns.partition_point(|town| town.lon < lon - across);
                 for town in towns[first..].iter().take_while(|town| town.lon <= lon + across) {

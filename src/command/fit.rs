@@ -146,7 +146,7 @@ fn read(path: &Path) -> Result<String, Failure> {
 fn town(line: &str) -> Option<(&str, Place, u32)> {
     let [name, lat, lon, population, code] = line.split('\t').collect::<Vec<_>>()[..] else { return None };
     let is_district = code == "PPLX" || code == "PPLA5" || name.contains(|letter: char| letter.is_ascii_digit());
-    Some((name, Place::new(lat.parse().ok()?, lon.parse().ok()?)?, population.parse().ok()?)).filter(|_| !is_district)
+    (!is_district).then_some((name, Place::new(lat.parse().ok()?, lon.parse().ok()?)?, population.parse().ok()?))
 }
 
 struct LabelledSet {

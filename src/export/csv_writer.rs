@@ -1,5 +1,6 @@
 //! The one writer of CSV.
 
+use core::fmt::NumBuffer;
 use std::{fmt::Display, io::Write};
 
 use crate::import::{needs_formula_guard, needs_number_guard};
@@ -75,7 +76,7 @@ impl CsvWriter {
     /// A number from 0, with two decimals. Formatting a float would take longer than the rest of a row.
     pub fn hundredths(&mut self, value: Option<f32>) -> &mut Self {
         if let Some(hundredths) = value.map(|value| (100.0 * value).round() as u32) {
-            self.bytes.extend(itoa::Buffer::new().format(hundredths / 100).as_bytes());
+            self.bytes.extend((hundredths / 100).format_into(&mut NumBuffer::new()).as_bytes());
             self.bytes.extend([b'.', b'0' + (hundredths / 10 % 10) as u8, b'0' + (hundredths % 10) as u8]);
         }
         self.bytes.push(b',');

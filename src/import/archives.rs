@@ -79,7 +79,7 @@ impl<File: Source, Watcher: Progress> Unpacker<'_, File, Watcher> {
         let bytes = || Seekable { source: archive, position: &position, block: (0, Vec::new()) };
         let mut members = Vec::new();
         if packing == Packing::Gzip {
-            let name = archive.name().strip_suffix(".gz").unwrap_or(archive.name());
+            let name = archive.name().trim_suffix(".gz");
             let mut content = flate2::read::MultiGzDecoder::new(bytes());
             return Ok(vec![
                 self.file(name.to_owned(), archive.is_from_a_folder(), &position, || next_part(&mut content)).await?,

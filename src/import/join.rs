@@ -9,7 +9,7 @@ use crate::collection::{Collection, Interner, Lists, OWNER, Photo, TAG_BREAK};
 pub fn merge_repeats(photos: &mut Collection) -> Vec<(u32, String)> {
     let mut sorted_keys = photos.keys.clone();
     sorted_keys.sort_unstable();
-    if sorted_keys.windows(2).all(|pair| pair[0] != pair[1]) {
+    if sorted_keys.array_windows().all(|[one, next]| one != next) {
         return Vec::new();
     }
     let mut first_with_key = HashMap::with_capacity(photos.len());

@@ -17,7 +17,7 @@ use super::{
     yfcc,
 };
 
-const DELIMITERS: [u8; 5] = [b'\t', b',', b';', b'|', b' '];
+const DELIMITERS: [u8; 5] = *b"\t,;| ";
 /// How far down a header is looked for.
 const MOST_TITLE_LINES: usize = 60;
 

@@ -59,7 +59,7 @@ pub(super) fn table_by_shape(text: &str) -> Option<(Dialect, Vec<String>, std::o
     let lines = text.split_inclusive(['\n', '\r']).scan(0, place);
     let lines: Vec<_> =
         lines.filter(|line| text[line.clone()].contains(char::is_alphanumeric)).take(LINES_TRIED).collect();
-    let shapes = [b'|', b';', b',', b'\t'].into_iter().filter_map(|delimiter| {
+    let shapes = b"|;,\t".iter().copied().filter_map(|delimiter| {
         let mut records = Records::new(Dialect { delimiter });
         let widths: Vec<usize> = lines.iter().map(|line| records.cells_of_line(&text[line.clone()]).len()).collect();
         let shape = |width: usize| (widths.iter().filter(|&&own| own == width).count(), width);

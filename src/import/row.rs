@@ -224,7 +224,7 @@ impl<'a> Rows<'a> {
         let separator = separator.unwrap_or(if self.layout.habits.spaces_separate_tags { ' ' } else { '|' });
         self.tags.clear();
         // A list as Python or JSON prints it.
-        let items = listed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let items = listed.strip_circumfix('[', ']');
         let listed = items
             .unwrap_or(listed)
             .split([separator])

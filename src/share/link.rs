@@ -55,7 +55,7 @@ fn unpack(body: &str) -> Option<Snapshot> {
 impl Snapshot {
     /// None if it is more than a link may unpack to.
     pub(super) fn fragment(&self) -> Option<String> {
-        let unpacked = postcard::to_stdvec(self).ok().filter(|unpacked| unpacked.len() <= LARGEST_UNPACKED)?;
+        let unpacked = postcard::to_vec(self).ok().filter(|unpacked| unpacked.len() <= LARGEST_UNPACKED)?;
         let packed = miniz_oxide::deflate::compress_to_vec(&unpacked, 9);
         Some(format!("r{VERSION}.{}", URL_SAFE_NO_PAD.encode([packed.as_slice(), &checksum(&packed)].concat())))
     }

@@ -56,7 +56,7 @@ pub struct Received<Message> {
 }
 
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data always serialises")
+    postcard::to_vec(value).expect("plain data always serialises")
 }
 
 /// The value to post, and its list of things to transfer.

@@ -65,8 +65,7 @@ pageTest("the policy refuses scripts that are not the site's own, and the licenc
 });
 
 pageTest("files are taken before the rest of the page has come, and none is lost", async (app) => {
-  let release;
-  const held = new Promise((released) => (release = released));
+  const { promise: held, resolve: release } = Promise.withResolvers();
   await app.page.route("**/app_bg.wasm", (route) => held.then(() => route.continue()));
   await app.page.reload();
   await app.button("Choose files").waitFor();

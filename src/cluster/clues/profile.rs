@@ -22,8 +22,8 @@ pub struct Spot {
 }
 
 /// Most groups have one user and one spot, which then need no allocation of their own.
-type Counts<Key> = SmallVec<[(Key, u32); 1]>;
-type Spots = SmallVec<[Spot; 1]>;
+type Counts<Key> = SmallVec<(Key, u32), 1>;
+type Spots = SmallVec<Spot, 1>;
 
 #[derive(Clone, Debug)]
 pub struct Profile {
@@ -45,7 +45,7 @@ pub struct Profile {
     pub stated_year: Option<i16>,
     pub terms: TermWeights,
     /// Some of its terms that are the names of cities.
-    pub cities: SmallVec<[u32; 2]>,
+    pub cities: SmallVec<u32, 2>,
     /// The most photographed first.
     pub spots: Spots,
     /// How many users a week take photos in its region around its time.

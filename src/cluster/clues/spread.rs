@@ -180,7 +180,7 @@ pub fn weigh_places(profiles: &mut [Arc<Profile>], visits: &[Visit]) {
     };
     let cells_of: Lists = profiles
         .iter()
-        .map(|of| of.spots.iter().map(|spot| number(spot.point.cell(SPOT_CELL_KM, 0.0))).collect::<SmallVec<[_; 8]>>())
+        .map(|of| of.spots.iter().map(|spot| number(spot.point.cell(SPOT_CELL_KM, 0.0))).collect::<SmallVec<_, 8>>())
         .collect();
     let distinct_cells = |burst| {
         let own = cells_of.get(burst);

@@ -122,11 +122,11 @@ impl TermWeights {
     }
 
     /// The heaviest first.
-    pub fn ranked(&self) -> SmallVec<[Weighted; MOST_TERMS]> {
-        ranked(SmallVec::from_slice(&self.all))
+    pub fn ranked(&self) -> SmallVec<Weighted, MOST_TERMS> {
+        ranked(SmallVec::from(&self.all[..]))
     }
 
-    pub fn ranked_keys(&self) -> SmallVec<[Weighted; KEYS]> {
+    pub fn ranked_keys(&self) -> SmallVec<Weighted, KEYS> {
         ranked(self.keys().collect())
     }
 
@@ -183,7 +183,7 @@ impl TermWeights {
     }
 }
 
-fn ranked<Room: smallvec::Array<Item = Weighted>>(mut terms: SmallVec<Room>) -> SmallVec<Room> {
+fn ranked<const ROOM: usize>(mut terms: SmallVec<Weighted, ROOM>) -> SmallVec<Weighted, ROOM> {
     terms.sort_unstable_by_key(Weighted::rank);
     terms
 }

@@ -46,7 +46,7 @@ pub fn stem(word: &str) -> &str {
                 ""
             }
         }
-        letters if letters.len() > 4 => letters.strip_suffix('s').unwrap_or(letters),
+        letters if letters.len() > 4 => letters.trim_suffix('s'),
         letters => letters,
     }
 }

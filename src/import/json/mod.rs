@@ -50,7 +50,7 @@ fn keys(text: &str) -> impl Iterator<Item = (&str, &str)> {
 impl Json {
     /// With where its records start. None if `head` is not JSON.
     pub fn of(head: &str, hints: &Hints) -> Option<(Self, usize)> {
-        let first = head.trim_start().strip_prefix('[').unwrap_or(head).trim_start();
+        let first = head.trim_start().trim_prefix('[').trim_start();
         first.strip_prefix('{')?.trim_start().strip_prefix('"')?;
         let is_a_remark = |(key, value): &(&str, &str)| Column::named(key).is_none() && !value.starts_with(['[', '{']);
         let is_wrapper = |(key, value): &(&str, &str)| WRAPPERS.contains(key) && value.starts_with('[');

@@ -98,7 +98,7 @@ fn Row(row: EventRow, disclosed: Vec<String>, selected: RwSignal<Option<u32>>) -
     });
     view! {
         <li node_ref=element>
-            <button class="event-row" aria-pressed=move || is_selected.get().to_string() on:click=move |_| selected.set(Some(event).filter(|_| !is_selected.get()))>
+            <button class="event-row" aria-pressed=move || is_selected.get().to_string() on:click=move |_| selected.set((!is_selected.get()).then_some(event))>
                 <span class="name" dir="auto">{row.name}</span>
                 <TypeBadge name=row.event_type ink=row.type_ink />
                 <span class="facts">{facts}</span>

@@ -4,9 +4,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
-export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+export const ROOT = join(import.meta.dirname, "../../../");
 export const DATA = process.env.EVENTSHED_DATA ?? join(ROOT, "../shared/data");
 export const SAMPLE = [join(ROOT, "www/sample/photos.csv"), join(ROOT, "www/sample/truth.csv")];
 /** Options for a test that reads the reference data. */
